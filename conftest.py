@@ -1,0 +1,27 @@
+"""Set-up shared by the tests and the doctests."""
+
+import matplotlib
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import nx_clustertree as nxc
+
+matplotlib.use("agg")
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _clean_slate(request, doctest_namespace):
+    doctest_namespace.update(nx=nx, np=np, nxc=nxc)
+    if isinstance(request.node, pytest.DoctestItem):
+        # Examples in the docs save files.
+        scratch = request.getfixturevalue("tmp_path")
+        request.getfixturevalue("monkeypatch").chdir(scratch)
+    yield
+    plt.close("all")

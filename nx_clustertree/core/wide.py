@@ -1,0 +1,122 @@
+"""Wide floats: non-negative numbers of any size, each held in one float64.
+
+A Gamma(1e-6) mass is about exp(-1e6), and a Stable(0.05) mass can pass 1e308, yet
+choices among them must follow the law. Logarithms would do, at the price of an
+exponential in every sum. So only the extremes are held as logarithms:
+
+=========================  ==========================
+number x                   held as
+=========================  ==========================
+0, or from TINY to HUGE    x
+below TINY                 log x, which is negative
+above HUGE                 HUGE × (1 + log(x / HUGE))
+=========================  ==========================
+
+The functions with plural names take arrays. The others are for kernels.
+"""
+
+import math
+
+import numpy as np
+
+from .compiled import kernel_helper
+from .types import Floats
+
+LOG_HUGE = 660.0
+HUGE, TINY = math.exp(LOG_HUGE), math.exp(-LOG_HUGE)
+
+SUMMABLE = HUGE / 2**40
+"""Any number of plain floats below this add up to a plain float."""
+
+_NEGLIGIBLE = -40.0  # the log of a ratio that is lost in rounding
+_LOG_LOST = -1e8  # below the log of any mass that was drawn with a shape of 1e-6
+
+
+def all_plain(wide: Floats) -> bool:
+    """Whether every number stands for itself."""
+    return wide.size == 0 or bool(wide.min() >= 0 and wide.max() <= HUGE)
+
+
+def from_logs(logs: Floats) -> Floats:
+    wide = np.exp(np.clip(logs, -LOG_HUGE, LOG_HUGE))
+    wide = np.where(logs < -LOG_HUGE, logs, wide)
+    wide[logs == -np.inf] = 0.0
+    huge = logs > LOG_HUGE
+    wide[huge] = HUGE * (1 + (logs[huge] - LOG_HUGE))
+    return wide
+
+
+def to_logs(wide: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        logs = np.where(wide < 0, wide, np.log(np.abs(wide)))
+    huge = wide > HUGE
+    logs[huge] = LOG_HUGE + (wide[huge] / HUGE - 1)
+    return logs
+
+
+def from_floats(values: Floats, shapes: Floats | float) -> Floats:
+    """Widen masses that may have rounded to 0 or to infinity.
+
+    Those become so small, or so large, that they only compete with each other, and
+    they do so in proportion to their shapes.
+    """
+    odd = (values < TINY) | (values > HUGE)
+    if not odd.any():
+        return values
+    with np.errstate(divide="ignore"):
+        logs = np.log(values[odd])
+        lost = np.log(np.broadcast_to(shapes, values.shape)[odd])
+    lost += np.where(logs < 0, _LOG_LOST, 2 * LOG_HUGE)
+    wide = values.copy()
+    wide[odd] = from_logs(np.where(np.isfinite(logs), logs, lost))
+    return wide
+
+
+def to_floats(wide: Floats) -> Floats:
+    """Round to ordinary floats, which may give 0.0 or infinity."""
+    if all_plain(wide):
+        return wide
+    values = np.maximum(wide, 0.0)
+    odd = (wide > HUGE) | ((wide < 0) & (wide > -750))
+    with np.errstate(over="ignore"):
+        values[odd] = np.exp(to_logs(wide[odd]))
+    return values
+
+
+@kernel_helper
+def from_log(log: float) -> float:
+    if log < -LOG_HUGE:
+        return log if log > -math.inf else 0.0
+    return math.exp(log) if log <= LOG_HUGE else HUGE * (1 + (log - LOG_HUGE))
+
+
+@kernel_helper
+def to_log(x: float) -> float:
+    if x <= 0:
+        return x if x < 0 else -math.inf
+    return math.log(x) if x <= HUGE else LOG_HUGE + (x / HUGE - 1)
+
+
+@kernel_helper
+def add(x: float, y: float) -> float:
+    if x >= 0 and y >= 0 and x + y <= HUGE:
+        return x + y
+    if x == 0 or y == 0:
+        return x + y
+    small, large = min(x, y), max(x, y)
+    log_large = to_log(large)
+    gap = to_log(small) - log_large
+    if gap < _NEGLIGIBLE:
+        return large
+    return from_log(log_large + math.log(1 + math.exp(gap)))
+
+
+@kernel_helper
+def ratio(x: float, y: float) -> float:
+    """x / y as an ordinary float, for y > 0. It may round to 0.0, or be vast."""
+    if x == 0 or (0 < x <= HUGE and 0 < y <= HUGE):
+        return x / y
+    if x == y:
+        return 1.0
+    gap = to_log(x) - to_log(y)
+    return 0.0 if gap < -LOG_HUGE else math.exp(min(gap, LOG_HUGE))

@@ -1,0 +1,1 @@
+"""What each model is: its parameters, their checks and their record on a graph."""

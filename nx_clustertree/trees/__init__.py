@@ -1,0 +1,1 @@
+"""Trees as arrays and as networkx graphs, and the ways between the two."""

@@ -1,0 +1,81 @@
+"""Attributes as one array each, in which None marks a missing value."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..core.checks import refuse, show
+from ..core.types import Array, Floats
+
+
+def to_column(values: list[Any]) -> Array:
+    """Pack values, as numbers only where `to_values` would give them back unchanged."""
+    kinds = set(map(type, values))
+    if kinds == {tuple} and len(set(map(len, values))) == 1:
+        if set(map(type, chain.from_iterable(values))) == {float}:
+            return np.array(values)
+    elif kinds == {float} or kinds == {bool}:
+        return np.array(values)
+    elif kinds == {int} and -(2**63) <= min(values) <= max(values) < 2**63:
+        return np.array(values, np.int64)
+    return np.fromiter(values, object, len(values))
+
+
+def to_values(column: Array) -> list[Any]:
+    """Unpack a column into plain Python values, with a row as a tuple."""
+    if column.ndim == 2:
+        return list(zip(*column.T.tolist(), strict=True))
+    return column.tolist()
+
+
+def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:
+    """A column as floats, NaN where missing. Digits in strings count, as GML has them."""
+    try:
+        if column.ndim == 1:
+            return column.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    values = to_values(column)
+    v = next(v for v, value in enumerate(values) if not _is_number(value))
+    raise refuse(f"the {name!r} of vertex {show(labels[v])}", "a number", values[v])
+
+
+def _is_number(value: Any) -> bool:
+    try:
+        return value is None or isinstance(float(value), float)
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+class Gathered(Mapping[Any, Array]):
+    """The columns of a list of attribute dicts, each gathered when first asked for.
+
+    `rows` belong to the vertices where `present` is true, or to all of them.
+    """
+
+    def __init__(
+        self, rows: Sequence[Mapping[Any, Any]], present: Array | None = None
+    ) -> None:
+        self._rows, self._present = rows, present
+        self._columns: dict[Any, Array] = {}
+
+    def __getitem__(self, name: Any) -> Array:
+        if name not in self._columns:
+            if not any(name in row for row in self._rows):
+                raise KeyError(name)
+            column = to_column([row.get(name) for row in self._rows])
+            if self._present is not None:
+                shape = (len(self._present), *column.shape[1:])
+                blank = None if column.dtype == object else 0
+                column, known = np.full(shape, blank, column.dtype), column
+                column[self._present] = known
+            self._columns[name] = column
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(dict.fromkeys(chain.from_iterable(self._rows)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

@@ -1,0 +1,129 @@
+"""The one form in which functions see any tree: arrays in order of birth."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import networkx as nx
+import numpy as np
+
+from ..core.checks import ParameterError, refuse, show
+from ..core.types import Array, Floats, Ints
+from .arrays import TreeArrays, checked_parents
+from .columns import to_numbers
+from .from_graph import read_graph
+from .walks import parents_first, renumber, sum_from_root, sum_over_children
+
+AnyTree: TypeAlias = "nx.Graph | TreeArrays"
+
+
+class Rooted:
+    """A user's tree or forest, numbered 0 … n−1 by birth, so parents come first.
+
+    Birth order is that of `step`, then node order with each parent moved before its
+    children. In a diffusion tree that puts the old path first at every split.
+    The arrays may be the user's own, so never write to them.
+    """
+
+    def __init__(self, G: AnyTree, name: str = "G") -> None:
+        labels: Sequence[Any]
+        self.vertex_data: Mapping[Any, Array]
+        self.edge_data: Mapping[Any, Array]
+        if isinstance(G, TreeArrays):
+            parent, listing = checked_parents(G.parent), G._listing
+            labels = range(len(G)) if G.labels is None else G.labels
+            self.vertex_data, self.edge_data = G.vertex_data, G.edge_data
+        else:
+            parent, labels, self.vertex_data, self.edge_data = read_graph(G, name)
+            listing = None
+        self.graph: Mapping[str, Any] = G.graph
+        self._listed_labels = labels
+
+        order = parents_first(parent, labels, listing)
+        step = _steps(self.vertex_data, labels)
+        if step is not None:
+            born = step if order is None else step[order]
+            if (born[1:] < born[:-1]).any():
+                _check_parents_are_older(parent, step, labels)
+                by_step = np.argsort(born, kind="stable")
+                order = by_step if order is None else order[by_step]
+        self.order: Ints | None = order
+        """Each vertex's place in the user's tree; None where it has not moved."""
+        self.parent: Ints = parent if order is None else renumber(parent, order)
+        self.step: Array | None = None if step is None else self._by_birth(step)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def labels(self) -> Sequence[Any]:
+        listed = self._listed_labels
+        return (
+            listed if self.order is None else [listed[v] for v in self.order.tolist()]
+        )
+
+    def name(self, v: Any) -> str:
+        """``vertex 'a'``, for messages."""
+        place = v if self.order is None else self.order[v]
+        return f"vertex {show(self._listed_labels[place])}"
+
+    @cached_property
+    def in_degree(self) -> Ints:
+        return sum_over_children(self.parent)
+
+    @cached_property
+    def depth(self) -> Ints:
+        return sum_from_root(self.parent, (self.parent >= 0).astype(np.int64))
+
+    def column(self, name: Any, *, edge: bool = False) -> Array | None:
+        """An attribute as it is stored, or None if no vertex (or edge) has it."""
+        column = (self.edge_data if edge else self.vertex_data).get(name)
+        return None if column is None else self._by_birth(column)
+
+    def numbers(self, name: str, *, edge: bool = False) -> Floats | None:
+        """An attribute as floats, NaN where it is missing, or None if none has it."""
+        column = (self.edge_data if edge else self.vertex_data).get(name)
+        if column is None:
+            return None
+        return self._by_birth(to_numbers(name, column, self._listed_labels))
+
+    def require(self, name: str, why: str) -> Floats:
+        """A vertex attribute that must be a number from 0 up at every vertex."""
+        values = self.numbers(name)
+        values = np.full(len(self), np.nan) if values is None else values
+        if not (values >= 0).all():
+            v = (values >= 0).argmin()
+            if np.isnan(values[v]):
+                raise ParameterError(f"{self.name(v)} has no {name!r}, {why}")
+            raise refuse(f"the {name!r} of {self.name(v)}", "0 or more", values[v])
+        return values
+
+    def _by_birth(self, column: Array) -> Array:
+        return column if self.order is None else column[self.order]
+
+
+def _steps(data: Mapping[Any, Array], labels: Sequence[Any]) -> Array | None:
+    column = data.get("step")
+    if column is None or (column.dtype.kind == "i" and column.ndim == 1):
+        return column
+    step = to_numbers("step", column, labels)
+    if not np.isfinite(step).all():
+        v = int(np.isfinite(step).argmin())
+        raise ParameterError(
+            f"vertex {show(labels[v])} has no finite 'step' though others do: "
+            "give every vertex one, or none"
+        )
+    whole = (step % 1 == 0).all() and (abs(step) < 2**63).all()
+    return step.astype(np.int64) if whole else step
+
+
+def _check_parents_are_older(parent: Ints, step: Array, labels: Sequence[Any]) -> None:
+    too_early = (parent >= 0) & (step < step[parent])
+    if too_early.any():
+        v = int(too_early.argmax())
+        raise ParameterError(
+            f"vertex {show(labels[v])} has step {step[v]}, which is before step "
+            f"{step[parent[v]]} of its parent {show(labels[parent[v]])}"
+        )
