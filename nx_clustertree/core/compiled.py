@@ -17,7 +17,7 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 BREAK_EVEN = 150_000
-"""Items that the interpreter gets through in about the time that numba takes to load."""
+"""Items that the interpreter gets through in about the time numba takes to load."""
 
 CHUNK = 2**16
 """Items in a piece of work: it stays in cache, and Ctrl-C is heard between pieces."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def as_generator(seed: Seed, name: str = "seed") -> np.random.Generator:
     if isinstance(seed, random.Random):
         return np.random.default_rng(seed.getrandbits(128))
     if seed is None or seed is np.random or isinstance(seed, np.random.RandomState):
-        state = np.random if seed is None else seed
+        state: Any = np.random if seed is None else seed
         return np.random.default_rng(state.randint(2**32, size=4, dtype=np.uint32))
     raise refuse(
         name,

@@ -92,7 +92,7 @@ def cluster_free_tree(
     --------
     >>> G = nxc.cluster_free_tree(6, seed=1)
     >>> list(G.edges)
-    PIN
+    [(1, 0), (2, 0), (3, 0), (4, 1), (5, 0)]
     >>> sorted(G.nodes[0])
     ['cluster_mass', 'mass', 'step']
 

@@ -89,7 +89,7 @@ def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> N
             raise ParameterError(
                 f"mass_mode='redrawn' with law={model.law.name} draws every mass at "
                 f"every step, so vertices × steps may be at most {MAX_REDRAWS:,}, not "
-                f"{n:,} × {steps:,}: use mass_mode='intrinsic', or a gamma or stable law"
+                f"{n:,} × {steps:,}: use mass_mode='intrinsic' or a gamma or stable law"
             )
 
 

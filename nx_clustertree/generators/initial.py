@@ -62,8 +62,9 @@ class InitialGraph:
             v = known[good.argmin()]
             name = f"the 'fitness' of {self._tree.name(v)} of initial_graph"
             raise checks.refuse(name, fitness_model.ALLOWED, stored[v])
-        values = np.ones(n) if values is None else values
-        if listed and (differs := values[known] != stored[known]).any():
+        if values is None:
+            values = np.ones(n)
+        elif listed and (differs := values[known] != stored[known]).any():
             v = known[differs.argmax()]
             allowed = f"{stored[v]}, which initial_graph gives {self._tree.name(v)}"
             raise checks.refuse(f"fitness[{v}]", allowed, values[v])

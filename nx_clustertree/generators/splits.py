@@ -96,7 +96,7 @@ def _from_the_edge(m: int, a: float, weight: float, x: float) -> int:
 
 @kernel_helper
 def _from_the_middle(m: int, a: float, uniform: float) -> int:
-    """As `_from_the_edge`, where even splits rule and the chance of k = 1 underflows."""
+    """As `_from_the_edge`, for large a, where the chance of k = 1 underflows."""
     half = m >> 1
     centre = 1.0 if m & 1 else 0.5  # an even split can be ordered in only one way
     k, weight, total = half, 1.0, centre

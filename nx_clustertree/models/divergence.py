@@ -80,7 +80,8 @@ class Rate(ABC):
             going = np.where(inside, abs(newton - x) > 1e-9 * x, high - low > 1e-15 * x)
             if not going.any():
                 break
-            active, target, low, high = (v[going] for v in (active, target, low, high))
+            active, target = active[going], target[going]
+            low, high = low[going], high[going]
         return result
 
 

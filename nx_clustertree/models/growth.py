@@ -65,7 +65,7 @@ class GrowthModel:
 
     def cluster_shapes(self, in_degree: Ints, fitness: Floats | None) -> Floats:
         """The shapes of whole clusters, which leave out planting mass."""
-        shapes = in_degree * self.eta
+        shapes: Floats = np.multiply(in_degree, self.eta)
         shapes += self.own
         return shapes if fitness is None else shapes * fitness
 

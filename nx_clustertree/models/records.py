@@ -32,8 +32,9 @@ def describe(distribution: Frozen) -> str:
     from scipy import stats
 
     family = distribution.dist
+    name = str(family.name)
     values = [*distribution.args, *distribution.kwds.values()]
-    if type(getattr(stats, str(family.name), None)) is not type(family) or not all(
+    if type(getattr(stats, name, None)) is not type(family) or not all(
         isinstance(value, numbers.Real) for value in values
     ):
         return CUSTOM
@@ -42,7 +43,7 @@ def describe(distribution: Frozen) -> str:
         key + repr(float(value)).removesuffix(".0")
         for key, value in zip(keys, values, strict=True)
     ]
-    return f"{family.name}({', '.join(parts)})"
+    return f"{name}({', '.join(parts)})"
 
 
 def rebuild(name: str, text: Any) -> Frozen:

@@ -40,7 +40,7 @@ class Waves:
     def expected_number(self) -> float:
         """About how many waves are not empty."""
         if self.sizes is not None:
-            return np.count_nonzero(self.sizes)
+            return int(np.count_nonzero(self.sizes))
         return self.count * (-math.expm1(-self.rate) / self.rate if self.rate else 1)
 
     def steps(self, earlier: Ints, rng: np.random.Generator) -> Ints:

@@ -31,7 +31,7 @@ def to_values(column: Array) -> list[Any]:
 
 
 def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:
-    """A column as floats, NaN where missing. Digits in strings count, as GML has them."""
+    """A column as floats, NaN where missing. Strings of digits count, for GML."""
     try:
         if column.ndim == 1:
             return column.astype(float, copy=False)

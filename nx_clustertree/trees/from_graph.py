@@ -51,7 +51,7 @@ def read_graph(G: Any, name: str = "G") -> Reading:
 
 
 def _birth_times(labels: Sequence[Any], data: Mapping[Any, Array]) -> Floats | None:
-    """Numbers that never fall from a parent to its child, if the attributes give any."""
+    """Numbers that never fall from parent to child, if G's attributes have any."""
     if "step" in data:
         return to_numbers("step", data["step"], labels)
     # Other graphs may use these names for other things, so they are only a hint.
@@ -68,7 +68,7 @@ def _follow_arrows(
     n = len(labels)
     out_degree, in_degree = (np.bincount(end, minlength=n) for end in (source, target))
     upward, downward = (
-        degree.max(initial=0) <= 1 for degree in (out_degree, in_degree)
+        bool(degree.max(initial=0) <= 1) for degree in (out_degree, in_degree)
     )
     if upward and downward and (born := _birth_times(labels, data)) is not None:
         later = born[target] - born[source]
@@ -76,9 +76,9 @@ def _follow_arrows(
     if not (upward or downward):
         raise ParameterError(
             "G must be a tree or a forest whose edges all point to parents or all to "
-            f"children, but vertex {show(labels[out_degree.argmax()])} has "
+            f"children, but vertex {show(labels[int(out_degree.argmax())])} has "
             f"{out_degree.max()} edges out and vertex "
-            f"{show(labels[in_degree.argmax()])} has {in_degree.max()} edges in"
+            f"{show(labels[int(in_degree.argmax())])} has {in_degree.max()} edges in"
         )
     parent = np.full(n, -1, np.int32)
     parent[source if upward else target] = target if upward else source

@@ -49,7 +49,7 @@ def _check_masses(tree: Rooted, model: GrowthModel) -> None:
         tree.require("fitness", EDITED)
     with np.errstate(over="ignore"):
         least = sum_over_children(tree.parent, mass)
-    most = np.inf
+    most: Floats | float = np.inf
     if model.mass_mode == "mean":
         least = most = model.cluster_shapes(tree.in_degree, fitness_of(tree))
     elif model.own == 0 and "initial_graph" not in tree.graph:

@@ -51,7 +51,7 @@ def _seen(growth: Growth, start: int, stop: int) -> Ints:
 
 
 def _picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
-    """Pick entries of the running sum: 2v for v's mass, 2v + 1 for its cluster's own."""
+    """Pick entries of the running sum: 2v is v's mass, 2v + 1 its cluster's own."""
     n, masses = len(growth.parent), growth.masses
     sums = np.empty(2 * n)
     for start, stop in chunks(0, n):

@@ -18,7 +18,7 @@ class Masses:
     own: Floats
     """Its cluster's own mass."""
     planting: Floats | None
-    """Its planting mass. A constant one is the first vertex's, and the others' are 0."""
+    """Its planting mass. A constant one is the first vertex's; the others' are 0."""
 
 
 @dataclass
@@ -71,7 +71,7 @@ def repeated(
 
     Picks that share one draw of the masses form a Pitman–Yor restaurant. Choosing a
     guest uniformly weighs each table by its size, and leaving a table's first guest
-    with probability `discount` takes that much off each table and gives it to a new one.
+    with probability `discount` moves that much from each table to a new one.
     """
     earlier = v - first
     x = uniform * (earlier + strength * total_shape)

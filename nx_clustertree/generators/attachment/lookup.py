@@ -1,5 +1,7 @@
 """Finding where points fall in a running sum."""
 
+from typing import Any
+
 import numpy as np
 
 from ...core.compiled import kernel, kernel_helper
@@ -73,4 +75,5 @@ def _search(
         for i in range(start, stop):
             j, x = found[i], points[i]
             if sums[j] <= x:
-                found[i] = bisect(sums, x, j + 1, np.int64(guide[int(x * scale) + 1]))
+                high: Any = np.int64(guide[int(x * scale) + 1])
+                found[i] = bisect(sums, x, j + 1, high)

@@ -16,7 +16,7 @@ from ...core.types import Floats
 
 
 def empty(capacity: int) -> tuple[Floats, int]:
-    """A tree with room for `capacity` slots, and its root. Unused pages cost nothing."""
+    """A tree with room for `capacity` slots, and its root. Unused pages are free."""
     half = 1 << capacity.bit_length()
     return np.zeros(2 * half), half
 
