@@ -18,6 +18,7 @@ from ...models.laws import member_mass
 from .growth import Growth, repeated
 from .lookup import Lookup, bisect
 
+_SMALLEST_BLOCK = 512
 _SMALLEST_UNIT = -1e300  # a wide float that any first mass dwarfs
 
 
@@ -33,7 +34,9 @@ def attach(growth: Growth) -> None:
     state = (0, _SMALLEST_UNIT, 0.0)
     block_start = growth.born
     while block_start < n:
-        block = slice(block_start, min(n, block_start + max(512, block_start // 4)))
+        block = slice(
+            block_start, min(n, block_start + max(_SMALLEST_BLOCK, block_start // 4))
+        )
         settled = state[0]
         if sums[2 * settled - 1] > 1e-200:
             _pick_among_settled(

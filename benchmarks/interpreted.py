@@ -1,0 +1,10 @@
+"""The generators where numba is not installed."""
+
+import sys
+
+from .generators import graph_cases
+
+
+def cases():
+    sys.modules["numba"] = None  # each group has a process of its own
+    yield from graph_cases(10**5, 2, 1)

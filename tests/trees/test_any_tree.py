@@ -1,0 +1,125 @@
+"""Every way of handing over a tree."""
+
+import pickle
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nx_clustertree as nxc
+from nx_clustertree.trees.rooted import Rooted
+
+
+def shuffled(G, random):
+    H = nx.DiGraph(**G.graph)
+    H.add_nodes_from(random.sample(list(G.nodes(data=True)), len(G)))
+    H.add_edges_from(random.sample(list(G.edges(data=True)), G.number_of_edges()))
+    return H
+
+
+@given(
+    st.sampled_from(
+        [nxc.affine_forest, nxc.cluster_leaf_tree, nxc.dirichlet_diffusion_tree]
+    ),
+    st.integers(0, 20),
+    st.randoms(use_true_random=False),
+)
+def test_direction_order_and_labels_do_not_matter(generator, n, random):
+    G = generator(n, seed=n)
+    expected = {v: set(G.pred[v]) for v in G if G.pred[v]}
+    H = shuffled(G, random)
+    for form in H, H.reverse(), H.to_undirected(), nx.MultiDiGraph(H):
+        for tree in form, nxc.TreeArrays.from_networkx(form):
+            assert {v: set(c) for v, c in nxc.clusters(tree).items()} == expected
+    named = nx.relabel_nodes(H, lambda v: ("v", v))
+    assert nxc.tree_statistics(named) == nxc.tree_statistics(G)
+    for graph in H, named:
+        back = pickle.loads(pickle.dumps(nxc.TreeArrays.from_networkx(graph)))
+        assert nx.utils.graphs_equal(back.to_networkx(), graph)
+        assert list(back.to_networkx()) == list(graph)
+        assert Rooted(back).labels == Rooted(graph).labels
+
+
+def test_networkx_generators_work_as_they_are():
+    G = nx.gn_graph(50, seed=1)
+    assert nxc.clusters(G) == {v: list(G.pred[v]) for v in G if G.pred[v]}
+    G = nx.barabasi_albert_graph(50, 1, seed=1)
+    assert nxc.clusters(G) == {v: sorted(c) for v, c in nx.bfs_successors(G, 0)}
+
+
+def test_child_to_parent_wins_where_both_fit():
+    assert nxc.clusters(nx.path_graph(3, nx.DiGraph)) == {2: [1], 1: [0]}
+
+
+def test_birth_order_moves_parents_before_children():
+    G = nx.empty_graph("dcbae", nx.DiGraph)
+    G.add_edges_from(["db", "ba", "ca", "eb"])
+    assert Rooted(G).labels == list("abdce")
+    nx.set_node_attributes(G, {"a": 0, "b": 2, "c": 1, "d": 3, "e": 2}, "step")
+    assert Rooted(G).labels == list("acbed")
+
+
+def test_old_path_comes_first_whatever_the_adjacency_order():
+    G = nxc.dirichlet_diffusion_tree(30, seed=1)
+    assert nxc.clusters(G.copy()) == {v: list(G.pred[v]) for v in range(30, 60)}
+
+
+def stepped(*steps):
+    G = nx.DiGraph([("b", "a"), ("c", "a")])
+    for v, step in zip("abc", steps, strict=False):
+        G.nodes[v]["step"] = step
+    return G
+
+
+@pytest.mark.parametrize(
+    ("G", "message"),
+    [
+        (nx.cycle_graph("abc"), "'[abc]' is on a cycle"),
+        (nx.DiGraph(["za", "ab", "bc", "ca"]), "'[abc]' is on a cycle"),
+        (nx.DiGraph(["ab", "ba"]), "'[ab]' is on a cycle"),
+        (nx.Graph(["ab", "bb"]), "'b' is on a cycle"),
+        (nx.MultiGraph(["ab", "bc", "bc"]), "'[bc]' is on a cycle"),
+        (nx.DiGraph(["ab", "cb", "cd"]), "'c' has 2 edges out and vertex 'b' has 2"),
+        (nxc.TreeArrays([-1, 2, 1]), "[12] is on a cycle"),
+        (stepped(5, 6, 4), "'c' has step 4, which is before step 5"),
+        (stepped(0, 1), "'c' has no finite 'step'"),
+        (stepped(0, 1, "late"), "'step' of vertex 'c' must be a number, not 'late'"),
+        ([(1, 0)], "a networkx graph or a TreeArrays"),
+    ],
+)
+def test_what_is_not_a_tree(G, message):
+    with pytest.raises(nxc.ParameterError, match=message):
+        nxc.clusters(G)
+
+
+def test_arrays():
+    G = nx.DiGraph()
+    G.add_node("r", name="x", size=1)
+    G.add_edge("a", "r", length=2.5)
+    T = nxc.TreeArrays.from_networkx(G)
+    assert (T.parent.tolist(), T.labels, len(T)) == ([-1, 0], ["r", "a"], 2)
+    assert T["name"].tolist() == ["x", None]
+    assert T["length"].tolist() == [0, 2.5]
+    assert T.edges.tolist() == [[1, 0]]
+    with pytest.raises(KeyError, match="'name', 'size', 'length'"):
+        T["mass"]
+    T = nxc.affine_forest(50, create_using=nxc.TreeArrays, seed=1)
+    assert np.array_equal(
+        T.to_scipy_sparse().toarray(), nx.to_numpy_array(T.to_networkx())
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"parent": [-1, 5]}, r"parent\[1\]"),
+        ({"parent": [-1, 0.5]}, "integers"),
+        ({"parent": [-1, 0], "vertex_data": {"x": [1]}}, "2 values"),
+        ({"parent": [-1, 0], "labels": "aa"}, "2 different labels"),
+    ],
+)
+def test_bad_arrays(arguments, message):
+    with pytest.raises(nxc.ParameterError, match=message):
+        nxc.TreeArrays(**arguments)
