@@ -1,0 +1,1 @@
+"""Trees in and out of tables, Newick text and linkage matrices."""
