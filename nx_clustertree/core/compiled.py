@@ -77,7 +77,7 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any] | None:
         return None
     options = {"error_model": "numpy"}  # no test for zero at each division
     while _unregistered_helpers:
-        register_jitable(**options)(_unregistered_helpers.pop())
+        register_jitable(forceinline=True, **options)(_unregistered_helpers.pop())
     try:
         return njit(source, cache=True, nogil=True, **options)
     except RuntimeError:  # a read-only install, with nowhere to keep the cache

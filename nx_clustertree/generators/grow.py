@@ -111,7 +111,7 @@ class _Run:
         if self.initial is not None:
             self.initial.keep_masses(masses, self.fitness)
         self._attach(masses, self.model.law)
-        cluster_mass = self._cluster_masses(masses)
+        cluster_mass = cluster_masses(masses, self.parent)
         if self.initial is not None:
             self.initial.keep_cluster_masses(cluster_mass, self.parent)
         return masses, cluster_mass
@@ -136,7 +136,7 @@ class _Run:
                 masses = wave._draw(law, start)
                 replace(wave, fitness=None)._attach(masses, law)
         masses = self._draw(law, n)
-        return masses, self._cluster_masses(masses)
+        return masses, cluster_masses(masses, self.parent)
 
     def _draw(self, law: MassLaw, placed: int) -> Masses:
         n = len(self.parent)
@@ -156,9 +156,6 @@ class _Run:
                 self.model.eta, self.fitness, restaurant, self.rng,
             )  # fmt: skip
             RULES[self.model.rule](growth)
-
-    def _cluster_masses(self, masses: Masses) -> Floats:
-        return cluster_masses(masses.own, wide.to_floats(masses.member), self.parent)
 
 
 _MASS_MODES = {"intrinsic": _Run.intrinsic, "mean": _Run.mean, "redrawn": _Run.redrawn}

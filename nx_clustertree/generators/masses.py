@@ -6,7 +6,7 @@ from ..core import wide
 from ..core.types import Floats, Ints
 from ..models.growth import GrowthModel
 from ..models.laws import MassLaw
-from ..trees.walks import sum_over_children
+from ..trees.walks import add_to_parents
 from .attachment import Masses
 
 
@@ -39,9 +39,9 @@ def draw_masses(
     return Masses(member, own, planting)
 
 
-def cluster_masses(own: Floats, mass: Floats, parent: Ints) -> Floats:
-    """Each cluster's own (wide) mass plus its members' stored ones."""
+def cluster_masses(masses: Masses, parent: Ints) -> Floats:
+    """Each cluster's stored mass. To save memory, ``masses.own`` is written over."""
+    totals = wide.to_floats(masses.own)
     with np.errstate(over="ignore"):
-        totals = sum_over_children(parent, mass)
-        totals += wide.to_floats(own)
+        add_to_parents(totals, parent, wide.to_floats(masses.member))
     return totals

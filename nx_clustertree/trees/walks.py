@@ -66,13 +66,21 @@ def renumber(parent: Ints, order: Ints) -> Ints:
 
 def sum_over_children(parent: Ints, values: Array | None = None) -> Array:
     """For each vertex, the sum of its children's values, or else their number."""
-    # Roots add to a spare last entry.
-    totals = np.zeros(len(parent) + 1, np.int64 if values is None else values.dtype)
-    for start, stop in chunks(0, len(parent), 2**20):
-        np.add.at(
-            totals, parent[start:stop], 1 if values is None else values[start:stop]
-        )
-    return totals[:-1]
+    totals = np.zeros(len(parent), np.int64 if values is None else values.dtype)
+    add_to_parents(
+        totals, parent, np.broadcast_to(1, len(parent)) if values is None else values
+    )
+    return totals
+
+
+def add_to_parents(totals: Array, parent: Ints, values: Array) -> None:
+    """Add each vertex's value to its parent's total, in place."""
+    for start, stop in chunks(0, len(parent)):
+        above, added = parent[start:stop], values[start:stop]
+        # Roots add to the last vertex, which is quicker to put right than to avoid.
+        last = totals[-1] + added[above == len(parent) - 1].sum()
+        np.add.at(totals, above, added)
+        totals[-1] = last
 
 
 def sum_from_root(parent: Ints, values: Array) -> Array:

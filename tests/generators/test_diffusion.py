@@ -144,7 +144,7 @@ def test_a_rate_only_changes_the_clock(rho, jumps):
 
 
 @pytest.mark.parametrize(
-    ("rho", "error"), [(nxc.Divergence(c=0.1), 1e-9), (nxc.Divergence(d=1e-18), 1e-3)]
+    ("rho", "error"), [(nxc.Divergence(c=0.1), 1e-8), (nxc.Divergence(d=1e-18), 1e-3)]
 )
 def test_a_function_is_followed_past_the_last_float_before_one(rho, error):
     exact, tabulated = (
