@@ -24,6 +24,11 @@ from ..dated import heights_from_tips
 
 # The standard reads an unquoted underscore as a space, so those are quoted too.
 _NEEDS_QUOTES = re.compile(r"""[\s()\[\]{}'":;,=\\_]""")
+_QUOTED_COMMENT_OR_LAST_COMMA = re.compile(
+    r"""(?<![^(),\s\]]) ('(?:[^']|'')*+') | \[[^]]*] | (,) (?=(?:\s|\[[^]]*])*+\))""",
+    re.VERBOSE,
+)
+_PADDING = "\0"
 _changing_recursion_limit = threading.Lock()
 
 
@@ -70,7 +75,7 @@ def read_newick(path: str | os.PathLike[str] | TextIO, *, index: int = 0) -> nx.
         nodes = list(_parse(text, index).postorder_node_iter())[::-1]
     place = {id(node): v for v, node in enumerate(nodes)}
     parents = [place.get(id(node.parent_node), -1) for node in nodes]
-    names = [node.label or None for node in nodes]
+    names = [(node.label or "").removesuffix(_PADDING) or None for node in nodes]
     lengths = [node.edge.length for node in nodes]
     for name, length in zip(names, lengths, strict=True):
         if length is not None:
@@ -112,8 +117,10 @@ def _parse(text: str, index: int) -> Any:
         raise ImportError(
             "read_newick needs DendroPy: pip install 'nx_clustertree[phylo]'"
         ) from error
+    if not text.strip("; \t\r\n"):
+        raise ParameterError("the Newick file is empty")
     trees = dendropy.Tree.yield_from_files(
-        [io.StringIO(text)],
+        [io.StringIO(_QUOTED_COMMENT_OR_LAST_COMMA.sub(_padded, text))],
         "newick",
         preserve_underscores=True,
         suppress_leaf_node_taxa=True,  # plain labels, which may repeat
@@ -132,6 +139,14 @@ def _parse(text: str, index: int) -> Any:
             "label with spaces or punctuation goes in single quotes)"
         ) from None
     raise refuse("index", f"below {count}, the number of trees in the file", index)
+
+
+def _padded(match: re.Match[str]) -> str:
+    """DendroPy drops the blank tip of ``(a,)``, and takes the label ',' for a comma."""
+    quoted, last_comma = match.groups("")
+    if last_comma:
+        return f",'{_PADDING}'"
+    return f"{quoted[:2]}{_PADDING}'" if len(quoted) == 3 else match[0]
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""The likelihood of the diffusion tree, and its fit."""

@@ -1,0 +1,1 @@
+"""The likelihood of the cluster model, and its fit."""

@@ -1,0 +1,91 @@
+"""How the leaf rule's choices differ from the others'."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...core.types import Array, Floats, Ints
+from ...trees.rooted import Rooted
+from ...trees.walks import sum_over_children
+from .history import History
+
+
+class LeafHistory(History):
+    """A tree under the leaf rule, where a cluster is eligible while it has a leaf."""
+
+    def __init__(self, tree: Rooted) -> None:
+        super().__init__(tree, "leaf")
+        if self.born == 1:  # the next wave has no choice but the root
+            self.newcomers = slice(int(self.sizes[:2].sum()), len(tree))
+        self._taken = self._over_children(np.minimum, self.wave, len(self.sizes))
+        """The wave of each vertex's first child: the last to see it as a leaf."""
+
+    @property
+    def picked(self) -> Ints:
+        return self.tree.parent[super().picked]
+
+    @property
+    def log_chance_within_clusters(self) -> float:
+        parent, waves = self.tree.parent, len(self.sizes) + 1
+        # Sorted by cluster and then by when they were taken, leaves are a run.
+        members = np.sort(parent.astype(np.int64) * waves + self._taken)
+        now = np.sort(self.picked.astype(np.int64) * waves + self.wave[self.newcomers])
+        last = members.searchsorted((now // waves + 1) * waves)
+        return -float(np.log(last - members.searchsorted(now)).sum())
+
+    def over_members(self, values: Floats) -> Floats:
+        return self.over_clusters(sum_over_children(self.tree.parent, values))
+
+    def over_clusters(self, values: Floats) -> Floats:
+        owners, first, stop = self._eligible
+        totals = _sums_over_spans(first, stop, values[owners], len(self.sizes) + 1)
+        return totals[self.wave[self.newcomers]]
+
+    @cached_property
+    def _eligible(self) -> tuple[Ints, Ints, Ints]:
+        """The clusters, and the range of waves that could pick each."""
+        owners = np.flatnonzero(self.tree.in_degree)
+        emptied = self._over_children(np.maximum, self._taken, 0)
+        return owners, self._taken[owners] + 1, emptied[owners] + 1
+
+    def _over_children(self, ufunc: np.ufunc, values: Ints, default: int) -> Ints:
+        result = np.full(len(self.tree) + 1, default)  # roots use the spare last entry
+        ufunc.at(result, self.tree.parent, values)
+        return result[:-1]
+
+    def _faults(self) -> list[tuple[Array, str, str]]:
+        parent = self.tree.parent
+        is_root = parent < 0
+        too_late = ~is_root & (self.wave > self._taken[parent])
+        return [
+            *super()._faults(),
+            (is_root & (np.arange(len(parent)) > 0), "is a second root", ""),
+            (too_late, "attaches to a vertex that was no longer a leaf", ""),
+        ]
+
+
+def history_of(tree: Rooted, rule: str) -> History:
+    return LeafHistory(tree) if rule == "leaf" else History(tree, rule)
+
+
+def _sums_over_spans(first: Ints, stop: Ints, values: Floats, n: int) -> Floats:
+    """For each i < n, the sum of the values with first ≤ i < stop.
+
+    Each span is cut into aligned blocks of 1, 2, 4, … places. A running total would be
+    simpler, but subtracting a large mass from it would wipe out the small ones.
+    """
+    levels = []
+    while len(values):
+        odd_first, odd_stop = first & 1, stop & 1
+        size = (n >> len(levels)) + 1
+        levels.append(
+            np.bincount(first, values * odd_first, size)
+            + np.bincount(stop - 1, values * odd_stop, size)
+        )
+        first, stop = (first + 1) >> 1, stop >> 1
+        left = first < stop
+        first, stop, values = first[left], stop[left], values[left]
+    totals = np.zeros((n >> len(levels)) + 1)
+    for blocks in reversed(levels):
+        totals = totals.repeat(2)[: len(blocks)] + blocks
+    return totals
