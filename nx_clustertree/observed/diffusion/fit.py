@@ -95,9 +95,10 @@ def _range_of_c(binary: BinaryTree, likelihood: SplitLikelihood) -> Range:
     timing, tree = likelihood.timing, binary.tree
     assert timing is not None
     if len(timing.unsplit):
+        vertex = named(tree, timing.unsplit[0])
         raise ParameterError(
-            f"the rate c/(1 − t) cannot have made G, since {named(tree, timing.unsplit[0])} "
-            f"splits at height 0, as only a bounded divergence allows: {SHAPE_ALONE}"
+            f"the rate c/(1 − t) cannot have made G, since {vertex} splits at height "
+            f"0, as only a bounded divergence allows: {SHAPE_ALONE}"
         )
     if "divergence" in tree.graph:
         raise ParameterError(

@@ -91,7 +91,7 @@ def _positions(tree: Rooted, vertices: Ints) -> Floats:
     if not (good := np.isfinite(table).all(axis=1)).all():
         raise ParameterError(
             "sigma needs a 'position' at every tip, each with the same number of "
-            f"finite coordinates, but {named(tree, vertices[good.argmin()])} has none such"
+            f"finite coordinates, unlike that of {named(tree, vertices[good.argmin()])}"
         )
     return table
 

@@ -122,7 +122,7 @@ class Timing:
         self.unsplit: Ints = splits[height[splits] == 0]
         """The groups that reach time 1 together."""
 
-        # The drop in height comes from the branch where it can, as heights near 1 round.
+        # Heights near 1 round, so the drop comes from the branch where it can.
         v, top = self.timed, height[parent[self.timed]]
         slack = top - (height[v] + length[v])
         drop = length[v] + np.where(slack > 1e-12 * top, slack, 0.0)

@@ -1,7 +1,8 @@
 """The cells of a table, as CSV readers leave them."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,8 @@ from ...core.checks import ParameterError, refuse
 ROOT, UNKNOWN, AMBIGUOUS = -1, -2, -3
 
 _ROOT_MARKS = {"-1", "na", "n/a", "nan", "none", "null"}
-_INTEGER = re.compile(r"(-?\d{1,100})(\.0+)?")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
+_SAVED_AS_FLOAT = re.compile(r"-?\d+\.0")
 
 
 def cells(name: str, column: Any) -> list[Any]:
@@ -61,10 +63,11 @@ def id_cells(name: str, column: Any) -> list[Any]:
 class IdIndex:
     """Finds the id that a parent cell means.
 
-    A reader types each column on its own, so the id "7" may be the parent 7.
+    A reader types each column on its own, so the id "007" may be the parent 7.
     """
 
     def __init__(self, ids: Sequence[Any]) -> None:
+        self._ids = ids
         self.places = dict(zip(ids, range(len(ids)), strict=True))
 
     def find(self, cell: Any) -> int:
@@ -73,20 +76,39 @@ class IdIndex:
             return ROOT
         if (place := self.places.get(cell)) is not None:
             return place
-        text = str(cell).strip()
-        integer = _INTEGER.fullmatch(text)
-        digits = integer[1] if integer else text
-        for spelling in (cell,) if type(cell) is int else (text, digits):
-            if spelling in self._respelled:
-                return self._respelled[spelling]
-        return ROOT if digits.lower() in _ROOT_MARKS else UNKNOWN
+        text, is_text = _text(cell), isinstance(cell, str)
+        if is_text and text in self._by_text:
+            return self._by_text[text]
+        place = self._by_value.get(spelled_number(cell), UNKNOWN)
+        if is_text and place >= 0 and isinstance(self._ids[place], str):
+            place = UNKNOWN  # neither was read as a number, so "07" is not "7"
+        return ROOT if place == UNKNOWN and text.lower() in _ROOT_MARKS else place
 
     @cached_property
-    def _respelled(self) -> dict[Any, int]:
+    def _by_text(self) -> dict[Any, int]:
+        return self._places_by(_text)
+
+    @cached_property
+    def _by_value(self) -> dict[Any, int]:
+        return self._places_by(spelled_number)
+
+    def _places_by(self, spelling: Callable[[Any], Any]) -> dict[Any, int]:
         places: dict[Any, int] = {}
-        for label, place in self.places.items():
-            text = str(label).strip()
-            integer = _INTEGER.fullmatch(text)
-            for spelling in (text, int(integer[1])) if integer else (text,):
-                places[spelling] = AMBIGUOUS if spelling in places else place
+        for place, key in enumerate(map(spelling, self._ids)):
+            if key is not None:
+                places[key] = AMBIGUOUS if key in places else place
         return places
+
+
+def _text(cell: Any) -> str:
+    """Without padding, or the ".0" of an integer that was saved as a float."""
+    text = str(cell).strip()
+    return text[:-2] if _SAVED_AS_FLOAT.fullmatch(text) else text
+
+
+def spelled_number(cell: Any) -> int | Decimal | None:
+    """The exact number that a cell spells, if any."""
+    if type(cell) is int:
+        return cell
+    text = str(cell).strip()
+    return Decimal(text) if _NUMBER.fullmatch(text) else None

@@ -119,6 +119,8 @@ def _parse(text: str, index: int) -> Any:
         ) from error
     if not text.strip("; \t\r\n"):
         raise ParameterError("the Newick file is empty")
+    if text.lstrip()[:6].upper() == "#NEXUS":
+        raise ParameterError("the file is NEXUS: export its trees as Newick")
     trees = dendropy.Tree.yield_from_files(
         [io.StringIO(_QUOTED_COMMENT_OR_LAST_COMMA.sub(_padded, text))],
         "newick",

@@ -10,7 +10,7 @@ from ...core.checks import ParameterError, show
 from ...core.types import Ints
 from ...trees.arrays import TreeArrays
 from ...trees.walks import parents_first, renumber
-from .cells import AMBIGUOUS, ROOT, IdIndex, cells, id_cells
+from .cells import AMBIGUOUS, ROOT, IdIndex, cells, id_cells, spelled_number
 
 RowName = Callable[[Any], str]
 
@@ -105,10 +105,10 @@ def _filled_rows(columns: dict[str, list[Any]]) -> list[int]:
 def _parents(labels: list[Any], above: list[Any], name: RowName) -> Ints:
     index = IdIndex(labels)
     if len(index.places) < len(labels):
-        v = next(v for v, label in enumerate(labels) if index.places[label] != v)
+        first = next(v for v, label in enumerate(labels) if index.places[label] != v)
         raise ParameterError(
-            f"{name(index.places[labels[v]])} is a duplicate of {name(v)}: each id "
-            "must have one row"
+            f"{name(index.places[labels[first]])} is a duplicate of {name(first)}: "
+            "each id must have one row"
         )
     parent = np.fromiter(map(index.find, above), np.int32, len(above))
     if (lost := parent < ROOT).any():
@@ -142,12 +142,14 @@ def _ranks(times: list[Any], name: RowName) -> Ints:
     for v, time in enumerate(times):
         if time is None:
             raise ParameterError(f"{name(v)} has no time: give every row one, or none")
-        if isinstance(time, str | bytes):
-            raise ParameterError(
-                f"times must be numbers or datetimes, but {name(v)} has the text "
-                f"{show(time)}: parse the column first, as with pandas.to_datetime "
-                "or pandas.to_numeric"
-            )
+    if texts := [v for v, time in enumerate(times) if isinstance(time, str | bytes)]:
+        # One stray word makes a reader leave a whole column of numbers as text.
+        v = next((v for v in texts if spelled_number(times[v]) is None), texts[0])
+        raise ParameterError(
+            f"times must be numbers or datetimes, but {name(v)} has the text "
+            f"{show(times[v])}: parse the column first, as with pandas.to_datetime or "
+            "pandas.to_numeric"
+        )
     try:
         ranks = {time: rank for rank, time in enumerate(sorted(dict.fromkeys(times)))}
     except TypeError as error:

@@ -82,7 +82,7 @@ def best_estimate(
     zeros: Point | None = None,
     **fixed: float,
 ) -> Estimate:
-    """Fit all but the `fixed` shapes. Those in `zeros` are fitted, and known to be 0."""
+    """Fit all but the `fixed` shapes. `zeros` count as fitted, but are held at 0."""
     ranges = {name: _SHAPES for name in ("eta", "beta") if name not in fixed}
     if history.rule == "forest":
         ranges["odds"] = _ODDS

@@ -206,7 +206,14 @@ def _remarks(best: Estimate, history: History, fitness: Floats | None) -> Iterat
         )
     for name in best.at_limits():
         yield limit_note(name, best.params[name])
-    recorded = history.tree.graph.get("model")
+    tree = history.tree
+    if (given := tree.parent[: history.born] >= 0).any():
+        yield (
+            f"The first step is taken as given, and in it {tree.name(given.argmax())} "
+            "has the same time as its parent. Unless growth began from that graph, "
+            f"{TOO_COARSE}."
+        )
+    recorded = tree.graph.get("model")
     for rule, generator in GENERATORS.items():
         if recorded == generator and rule != history.rule:
             yield f"G records that {generator} grew it, which is model={rule!r}."
@@ -232,7 +239,6 @@ def _regrow(
         create_using=TreeArrays,
         seed=seed,
     )
-    tree.vertex_data["step"] = (
-        step.copy()
-    )  # with the empty steps, which changed nothing
+    # The observed steps may skip empty waves, which change nothing else.
+    tree.vertex_data["step"] = step.copy()
     return deliver(tree, create_using)

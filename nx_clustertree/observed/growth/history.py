@@ -54,9 +54,9 @@ class History:
     def earlier_with_same_pick(self) -> Floats:
         """How many earlier arrivals of the same wave picked the same cluster."""
         picked, n = self.picked, len(self.tree)
-        ones, starts = np.ones(len(picked)), self.seen[self.newcomers] - self.born
-        so_far = _sums_seen(picked, ones, np.arange(len(picked)), n)
-        return so_far - _sums_seen(picked, ones, starts, n)
+        ones, place = np.ones(len(picked)), np.arange(len(picked))
+        before_wave = _sums_seen(picked, ones, place - self.earlier_in_wave, n)
+        return _sums_seen(picked, ones, place, n) - before_wave
 
     def members_picked(self, values: Floats) -> Floats:
         """The sum of `values` over the picked cluster's members, as the wave began."""

@@ -33,6 +33,10 @@ class LeafHistory(History):
         last = members.searchsorted((now // waves + 1) * waves)
         return -float(np.log(last - members.searchsorted(now)).sum())
 
+    def members_picked(self, values: Floats) -> Floats:
+        # A cluster's members all arrive in one wave, so it never grows afterwards.
+        return sum_over_children(self.tree.parent, values)[self.picked]
+
     def over_members(self, values: Floats) -> Floats:
         return self.over_clusters(sum_over_children(self.tree.parent, values))
 
@@ -74,8 +78,9 @@ def _sums_over_spans(first: Ints, stop: Ints, values: Floats, n: int) -> Floats:
     Each span is cut into aligned blocks of 1, 2, 4, … places. A running total would be
     simpler, but subtracting a large mass from it would wipe out the small ones.
     """
-    levels = []
-    while len(values):
+    levels: list[Array] = []
+    while (left := first < stop).any():
+        first, stop, values = first[left], stop[left], values[left]
         odd_first, odd_stop = first & 1, stop & 1
         size = (n >> len(levels)) + 1
         levels.append(
@@ -83,8 +88,6 @@ def _sums_over_spans(first: Ints, stop: Ints, values: Floats, n: int) -> Floats:
             + np.bincount(stop - 1, values * odd_stop, size)
         )
         first, stop = (first + 1) >> 1, stop >> 1
-        left = first < stop
-        first, stop, values = first[left], stop[left], values[left]
     totals = np.zeros((n >> len(levels)) + 1)
     for blocks in reversed(levels):
         totals = totals.repeat(2)[: len(blocks)] + blocks
