@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,14 @@ def as_floats(name: str, values: ArrayLike) -> Floats:
     except (TypeError, ValueError, OverflowError):
         pass
     raise checks.refuse(name, "a number or an array of numbers", values)
+
+
+def as_list(name: str, items: Any, of: str) -> list[Any]:
+    """Check a non-empty collection. A dict would give its keys, and a set no order."""
+    ordered = np.iterable(items) and not isinstance(items, str | bytes | Mapping | Set)
+    if ordered and (listed := list(items)):
+        return listed
+    raise checks.refuse(name, f"a non-empty list of {of}", items)
 
 
 def as_size(size: Any, numbers_each: int = 1) -> tuple[int, ...]:
@@ -117,7 +126,8 @@ class Distribution(ABC):
         self.broadcast(name, x.shape)
         missing = np.isnan(x)
         with np.errstate(all="ignore"):
-            result = method(np.where(missing, 0.5, x), *more)
+            # A stand-in outside every support, so that it is never refused.
+            result = method(np.where(missing, -1.0, x), *more)
         return np.where(missing, np.nan, result)[()]
 
     def broadcast(self, name: str, shape: tuple[int, ...]) -> tuple[int, ...]:

@@ -92,14 +92,12 @@ class Mass(Distribution):
         return self._rescale(low), self._rescale(high)
 
     def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        shapes: Any = (
-            np.broadcast_to(self._positive, shape).ravel() if self.batch else None
-        )
-        masses = self.law.draw(
-            shapes if self.batch else float(self.shape), math.prod(shape), rng
-        )
         if self.batch:
+            shapes = np.broadcast_to(self._positive, shape).ravel()
+            masses = self.law.draw(shapes, len(shapes), rng)
             masses[np.broadcast_to(self._zero, shape).ravel()] = 0
+        else:
+            masses = self.law.draw(float(self.shape), math.prod(shape), rng)
         if self.scale == 1:
             return masses
         return wide.from_logs(wide.to_logs(masses) + math.log(self.scale))
@@ -138,17 +136,25 @@ class Mass(Distribution):
     def _rescale(self, standard: Any) -> Any:
         return np.where(self._zero, 0.0, self._factor * standard)[()]
 
+    def _standardize(self, x: Floats) -> Floats:
+        standard = x / self._factor
+        # A heavy tail still has weight where this overflows.
+        if (lost := (standard == np.inf) & (x < np.inf)).any():
+            value = np.broadcast_to(x, lost.shape)[lost][0]
+            raise checks.refuse("x", "at most 1e308 times the mass's scale", value)
+        return standard
+
     def _logpdf(self, x: Floats, negligible: float) -> Floats:
-        logs = self._continuous.logpdf(x / self._factor) - np.log(self._factor)
+        logs = self._continuous.logpdf(self._standardize(x)) - np.log(self._factor)
         # scipy's formulas give inf − inf at the far end of a light tail.
         logs = np.where(x == np.inf, -np.inf, logs)
         return np.where(self._zero, atom_logpdf(x), logs)
 
     def _cdf(self, x: Floats) -> Floats:
-        return np.where(self._zero, x >= 0, self._standard.cdf(x / self._factor))
+        return np.where(self._zero, x >= 0, self._standard.cdf(self._standardize(x)))
 
     def _sf(self, x: Floats) -> Floats:
-        return np.where(self._zero, x < 0, self._standard.sf(x / self._factor))
+        return np.where(self._zero, x < 0, self._standard.sf(self._standardize(x)))
 
     def _ppf(self, q: Floats) -> Floats:
         return self._rescale(self._standard.ppf(q))

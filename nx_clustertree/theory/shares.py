@@ -17,7 +17,7 @@ from ..core.checks import ParameterError
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats
 from ..models.laws import Gamma, Law, MassLaw, Scaled, Stable, as_law
-from .distribution import NEGLIGIBLE, Distribution, as_floats, as_size
+from .distribution import NEGLIGIBLE, Distribution, as_floats, as_list, as_size
 from .marginals import FixedShare, StableShare, draw_shares, share
 from .masses import Mass, as_shapes
 from .numerics.density import check_above_floor, limit_at_end
@@ -72,10 +72,7 @@ def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass
     array([0.5884, 0.4116])
     """
     checked = as_law(law)
-    listed = list(masses) if np.iterable(masses) and not isinstance(masses, str) else []
-    if not listed:
-        allowed = "a non-empty list of shapes or distributions"
-        raise checks.refuse("masses", allowed, masses)
+    listed = as_list("masses", masses, "shapes or distributions")
     is_shape = [_is_number(item) for item in listed]
     shapes = as_shapes(
         "masses", [x if given else 0 for x, given in zip(listed, is_shape, strict=True)]
@@ -127,8 +124,8 @@ class NormalizedMass(ABC):
         """The density at `p`, which has all n shares on its last axis.
 
         It is with respect to all but one of the shares that are not fixed at 0. It is
-        0 if a share is negative, and a limit on the boundary. Shares that do not add
-        up to 1 are refused.
+        0 if a share is negative. On the boundary it is the limit as the shares that
+        are 0 shrink together. Shares that do not add up to 1 are refused.
         """
         with np.errstate(over="ignore"):
             return np.exp(self._logpdf(p, NEGLIGIBLE))

@@ -11,6 +11,7 @@ import numpy as np
 from ..core import checks, wide
 from ..core.types import Floats, Frozen
 from ..models.laws import Gamma, Scaled
+from .distribution import as_list
 from .masses import Mass, closed_form, from_scipy
 from .numerical import Numerical
 from .numerics.density import Density
@@ -146,9 +147,7 @@ def as_summand(name: str, distribution: Frozen) -> Summand:
 
 def as_summands(name: str, distributions: Any) -> list[Summand]:
     """Check a list of single distributions that have densities."""
-    listed = list(distributions) if np.iterable(distributions) else []
-    if not listed:
-        raise checks.refuse(name, "a non-empty list of distributions", distributions)
+    listed = as_list(name, distributions, "distributions")
     checked: dict[int, Summand] = {}
     for i, item in enumerate(listed):
         if id(item) not in checked:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import optimize, special
 
+from ...core import checks
 from ...core.types import Floats, Frozen, Ints
 from ..atoms import atoms
 from ..numerics.scipy_density import ScipyDensity
@@ -39,7 +40,12 @@ class _Discrete:
 
     def __init__(self, fitness: Frozen) -> None:
         values, self._weights = atoms("fitness", fitness)
-        self.greatest = float(max(values[-1], _top(fitness, values)))
+        if values[0] == 0:
+            raise checks.refuse("each value of fitness", "positive", 0)
+        # scipy's support keeps listed values of probability 0; `atoms` loses others
+        # to underflow.
+        listed = hasattr(fitness.dist, "xk")
+        self.greatest = float(values[-1] if listed else fitness.support()[1])
         self._values = values / self.greatest
 
     @np.errstate(divide="ignore")
@@ -47,11 +53,6 @@ class _Discrete:
         logs = np.log(self._values), np.log1p(-self._values)
         terms = (log_g(*logs, np.array(row)) for row in range(count))
         return np.array([special.logsumexp(t + np.log(self._weights)) for t in terms])
-
-
-def _top(fitness: Frozen, values: Floats) -> float:
-    """The end of the support, whose probability may underflow or be listed as 0."""
-    return values[-1] if hasattr(fitness.dist, "xk") else fitness.support()[1]
 
 
 class FitnessLaw(MixedLaw):

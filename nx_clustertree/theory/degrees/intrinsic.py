@@ -117,7 +117,9 @@ def _log_loop(saddle: Floats, eta: float, own: float) -> Floats:
     def slopes(log_u: float, state: Floats) -> Floats:
         w, fall = state[: len(gain)], math.exp(2 * log_u)
         bend = gain * np.expm1(-eta * w)
-        dphi = own * (np.expm1(w) - bend) / (1 + bend)
+        # This is 1 + bend, which would cancel to noise on the way to the pole.
+        to_pole = np.expm1(saddle - eta * w) / np.expm1(saddle)
+        dphi = own * (np.expm1(w) - bend) / to_pole
         return 2 * fall * np.append(-1 / dphi, w.imag * math.exp(-fall))
 
     u = 1e-4 * min(1.0, math.sqrt(own / (1 + eta)))

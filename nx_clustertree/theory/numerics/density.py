@@ -187,9 +187,12 @@ def log_difference(a: Floats, b: Floats) -> Floats:
 @np.errstate(invalid="ignore")
 def limit_at_end(log_f: Callable[[float], Floats]) -> Floats:
     """The limit of a log density, given as a function of the log distance to an end."""
-    near, nearer = log_f(-200.0), log_f(-400.0)
-    runaway = np.where(nearer > near, np.inf, -np.inf)
-    return np.where(abs(nearer - near) < 1e-6, near, runaway)
+    near, nearer, nearest = log_f(-200.0), log_f(-300.0), log_f(-400.0)
+    rising = nearest > near
+    if (rising & (nearest - nearer < nearer - near - 0.5)).any():  # it may yet fall
+        raise panels.inaccurate("a density has not settled near the end of its support")
+    runaway = np.where(rising, np.inf, -np.inf)
+    return np.where(abs(nearest - near) < 1e-6, near, runaway)
 
 
 def check_above_floor(
