@@ -48,7 +48,7 @@ def dates(tree: Rooted, advice: str) -> tuple[Floats, Floats] | None:
     length = np.append(0.0, length[1:])
     if not (good := (length >= 0) & (length < np.inf)).all():
         v = good.argmin()
-        branch = f"the branch above {tree.name(v)}"
+        branch = f"the branch above {named(tree, v)}"
         if np.isnan(length[v]):
             raise ParameterError(f"{branch} has no 'length': give it one, or {advice}")
         raise refuse(f"the length of {branch}", "finite and 0 or more", length[v])

@@ -82,7 +82,7 @@ def test_the_default_leaf_tree_has_no_own_masses():
     fit = nxc.fit_growth(nxc.cluster_leaf_tree(2000, seed=1), "leaf")
     assert fit.params["eta"] == pytest.approx(1, abs=0.1)
     assert fit.params["beta"] == 0
-    assert fit.intervals["beta"] == (0, 0)
+    assert list(fit.intervals) == ["eta"]
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,15 @@ def test_the_summary_names_the_model_and_its_alternatives(rule):
 
 
 def test_an_intrinsic_fit_is_compared_with_no_other_mode():
-    fit = nxc.fit_growth(nxc.cluster_free_tree(100, seed=1), "forest")
+    fit = nxc.fit_growth(nxc.cluster_free_tree(100, seed=1))
     assert not fit.alternatives
+    assert "compares with no other mode's" in " ".join(fit.notes)
+
+
+def test_a_tree_with_no_planting_masses_is_a_forest_whose_delta_is_beta():
+    G = nxc.cluster_free_tree(100, seed=1)
+    fit, free = nxc.fit_growth(G, "forest"), nxc.fit_growth(G)
+    assert fit.intervals == free.intervals | {"delta": free.intervals["beta"]}
     assert fit.params["delta"] == fit.params["beta"]
     assert "cluster_free_tree grew it" in " ".join(fit.notes)
 

@@ -120,7 +120,7 @@ def test_labels_order_and_direction_change_nothing(rule, mass_mode):
 
 def test_summing_a_huge_cluster_in_another_order_invents_no_own_mass():
     T = nxc.cluster_leaf_tree(
-        90_001, arrivals=[1] + [30_000, 1] * 3, create_using=nxc.TreeArrays, seed=1
+        200_001, arrivals=[20_000, 1] * 10, create_using=nxc.TreeArrays, seed=1
     )
     order = np.arange(len(T))[::-1]
     backwards = nxc.TreeArrays(

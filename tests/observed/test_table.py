@@ -67,7 +67,7 @@ def test_ids_too_long_for_floats_are_refused_and_the_advice_works():
     assert list(G.edges) == [("9007199254740992", "9007199254740993")]
 
 
-NANOSECONDS = np.datetime64("2024-01-01", "ns") + np.array([0, 2, 1, 2])
+NANOSECONDS = np.datetime64("2024-01-01", "ns") + np.array([0, 2, 1, 2], "m8[ns]")
 
 
 @pytest.mark.parametrize(

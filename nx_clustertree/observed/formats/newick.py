@@ -24,8 +24,13 @@ from ..dated import heights_from_tips
 
 # The standard reads an unquoted underscore as a space, so those are quoted too.
 _NEEDS_QUOTES = re.compile(r"""[\s()\[\]{}'":;,=\\_]""")
-_QUOTED_COMMENT_OR_LAST_COMMA = re.compile(
-    r"""(?<![^(),\s\]]) ('(?:[^']|'')*+') | \[[^]]*] | (,) (?=(?:\s|\[[^]]*])*+\))""",
+_PITFALLS = re.compile(
+    r"""
+      (?<![^(),\s\]]) (?P<quoted> '(?:[^']|'')*+' )
+    | \[[^]]*]  # a comment, in which nothing counts
+    | (?P<last_comma> , ) (?=(?:\s|\[[^]]*])*+\))
+    | (?P<two_lengths> :[-+.\w\s]*+: )
+    """,
     re.VERBOSE,
 )
 _PADDING = "\0"
@@ -100,8 +105,8 @@ def read_newick(path: str | os.PathLike[str] | TextIO, *, index: int = 0) -> nx.
 
 def _read_text(path: Any) -> str:
     try:
-        if isinstance(path, io.TextIOBase):
-            return path.read().removeprefix("\ufeff")
+        if hasattr(path, "read") and isinstance(text := path.read(), str):
+            return text.removeprefix("\ufeff")
         is_newick = isinstance(path, str) and path.rstrip().endswith(";")
         if isinstance(path, str | os.PathLike) and not is_newick:
             return Path(path).read_text(encoding="utf-8-sig")
@@ -122,7 +127,7 @@ def _parse(text: str, index: int) -> Any:
     if text.lstrip()[:6].upper() == "#NEXUS":
         raise ParameterError("the file is NEXUS: export its trees as Newick")
     trees = dendropy.Tree.yield_from_files(
-        [io.StringIO(_QUOTED_COMMENT_OR_LAST_COMMA.sub(_padded, text))],
+        [io.StringIO(_PITFALLS.sub(_guarded, text))],
         "newick",
         preserve_underscores=True,
         suppress_leaf_node_taxa=True,  # plain labels, which may repeat
@@ -140,12 +145,24 @@ def _parse(text: str, index: int) -> Any:
             f"{error.col_num}: {error.message[:200]} (a tree ends with ';', and a "
             "label with spaces or punctuation goes in single quotes)"
         ) from None
+    if not count:
+        raise ParameterError("the file holds no Newick tree, such as (a,b);")
     raise refuse("index", f"below {count}, the number of trees in the file", index)
 
 
-def _padded(match: re.Match[str]) -> str:
-    """DendroPy drops the blank tip of ``(a,)``, and takes the label ',' for a comma."""
-    quoted, last_comma = match.groups("")
+def _guarded(match: re.Match[str]) -> str:
+    """Keep from DendroPy what it would misread without a word.
+
+    It drops the blank tip of ``(a,)``, takes the label ',' for a comma, and takes the
+    support in ``a:1.5:90`` for the length.
+    """
+    quoted, last_comma, two_lengths = match.groups("")
+    if two_lengths:
+        line = match.string.count("\n", 0, match.start()) + 1
+        raise ParameterError(
+            f"a branch in line {line} has a second ':' in {two_lengths!r}: export the "
+            "tree as plain Newick, with one length to a branch"
+        )
     if last_comma:
         return f",'{_PADDING}'"
     return f"{quoted[:2]}{_PADDING}'" if len(quoted) == 3 else match[0]

@@ -24,14 +24,13 @@ class Estimate:
     point: Point
     ranges: dict[str, Range]
     """Of the coordinates that were fitted. The others are fixed."""
+    is_forest: bool
 
     @property
     def params(self) -> Point:
         eta, beta, odds = (self.point[name] for name in ("eta", "beta", "odds"))
         params = {"eta": eta, "beta": beta}
-        return (
-            params | {"delta": beta / (1 + odds)} if "odds" in self.ranges else params
-        )
+        return params | {"delta": beta / (1 + odds)} if self.is_forest else params
 
     def log_likelihood(self, exact: bool = True) -> float:
         return _by_beta(self.likelihood, **self.point, exact=exact)
@@ -53,6 +52,8 @@ class Estimate:
             ranges["delta"] = Range(MIN_SHAPE / _ODDS.high, ranges.pop("beta").high)
             f = partial(_by_delta, self.likelihood)
             found["delta"] = interval(f, ranges, point, "delta")
+        elif self.is_forest:  # with no planting masses, δ is β
+            found["delta"] = found["beta"]
         return found
 
     def at_limits(self) -> list[str]:
@@ -84,12 +85,13 @@ def best_estimate(
 ) -> Estimate:
     """Fit all but the `fixed` shapes. `zeros` count as fitted, but are held at 0."""
     ranges = {name: _SHAPES for name in ("eta", "beta") if name not in fixed}
-    if history.rule == "forest":
+    is_forest = history.rule == "forest"
+    if is_forest and "odds" not in fixed:
         ranges["odds"] = _ODDS
     if (history.picked >= 0).all() and isinstance(likelihood, ShapeLikelihood):
         fixed["odds"] = 0.0  # no newcomer is a root
     point = estimate(partial(_by_beta, likelihood), ranges, **fixed | (zeros or {}))
-    return Estimate(likelihood, point, ranges)
+    return Estimate(likelihood, point, ranges, is_forest)
 
 
 def first_of_the_best(*estimates: Estimate) -> Estimate:

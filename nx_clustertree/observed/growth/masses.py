@@ -122,4 +122,5 @@ def _own_masses(tree: Rooted, mass: Floats) -> Floats:
             f"the 'cluster_mass' of {tree.name(short.argmax())} is less than the mass "
             "of its children"
         )
-    return np.where(own > _RESOLUTION * members, own, 0.0)
+    # The members may have been summed in another order, with other rounding errors.
+    return np.where(own > _RESOLUTION * np.sqrt(tree.in_degree) * members, own, 0.0)
