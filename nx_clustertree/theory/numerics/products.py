@@ -47,13 +47,22 @@ def _log_add(overhang: Floats, distance: Floats) -> Floats:
 
 
 def _integrate(
-    factors: Sequence[_Factor], length: Floats, start: Floats, power: int
+    factors: Sequence[_Factor],
+    length: Floats,
+    start: Floats,
+    power: int,
+    stretch: Floats,
 ) -> Floats:
-    """log ∫ z^power Π factors dz, over segments with this log start and length."""
+    """log ∫ stretch z^power Π factors dz, over segments with this start and length.
+
+    `stretch`, `start` and `length` are logs. The stretch is inside the integral because
+    the quadrature judges rounding errors and floors by the size of its result.
+    """
 
     def log_f(v: Floats, row: Ints) -> Floats:
         done, to_go = split(length[row], v)
         logs = done + to_go - length[row] if to_go.ndim else done
+        logs = logs + stretch[row]
         if power:
             logs = logs + power * _log_add(start[row], done)
         return logs + sum(factor.logpdf(done, to_go, row) for factor in factors)
@@ -76,10 +85,22 @@ def ray_ends(densities: Sequence[Density], log_p: Floats) -> tuple[Floats, Float
 
 
 @np.errstate(all="ignore")
-def ray_integral(densities: Sequence[Density], log_p: Floats, power: int) -> Floats:
-    """log ∫ z^power Π f_i(z p_i) dz, for each row of `log_p`."""
+def ray_integral(
+    densities: Sequence[Density],
+    log_p: Floats,
+    power: int,
+    length: Floats | None = None,
+    stretch: Floats | float = 0.0,
+) -> Floats:
+    """log ∫ z^power Π f_i(z p_i) dz, for each row of `log_p`, plus `stretch`.
+
+    `length` is the log length of each ray inside all the supports, from a caller who
+    knows it to more digits than the difference of its ends has.
+    """
     enter, leave = ray_ends(densities, log_p)
-    meets = enter.max(axis=1) < leave.min(axis=1)
+    if length is None:
+        length = log_difference(leave.min(axis=1), enter.max(axis=1))
+    meets = length > -np.inf
     enter, leave, log_p = enter[meets], leave[meets], log_p[meets]
     start, stop = enter.max(axis=1), leave.min(axis=1)
     factors = [
@@ -92,7 +113,8 @@ def ray_integral(densities: Sequence[Density], log_p: Floats, power: int) -> Flo
         for i, density in enumerate(densities)
     ]
     logs = np.full(len(meets), -np.inf)
-    logs[meets] = _integrate(factors, log_difference(stop, start), start, power)
+    stretches = np.broadcast_to(stretch, meets.shape)[meets]
+    logs[meets] = _integrate(factors, length[meets], start, power, stretches)
     return logs
 
 
@@ -134,8 +156,7 @@ class SumDensity(Tabulated):
                 (y, y_width, x_width, True),
             ]
         ]
-        # With the stretch, the integral is the density that floors refer to.
-        return _integrate(factors, length, unit, 0) + self.log_stretch(s)
+        return _integrate(factors, length, unit, 0, self.log_stretch(s))
 
     def guesses(self) -> Floats:
         x, y = (part.distances(np.concatenate(part.survey))[0] for part in self.parts)
@@ -152,9 +173,16 @@ class RatioDensity(Tabulated):
         self.low = x.low / (y.low + y.width)
         self.width = (x.low + x.width) / y.low - self.low if y.low else np.inf
 
+    @np.errstate(all="ignore")
     def exact_log_density(self, s: Floats) -> Floats:
-        log_p = np.column_stack([self.log_value(s), np.zeros(len(s))])
-        return ray_integral(self.parts, log_p, 1) + self.log_stretch(s)
+        x, y = self.parts
+        log_ratio, (above, below) = self.log_value(s), self.distances(s)
+        # Near an end of the support, the ray only clips a corner of the rectangle.
+        clipped = np.fmin(np.log(y.low + y.width) + above, np.log(y.low) + below)
+        across = np.minimum(clipped, np.log(x.width)) - log_ratio
+        length = np.minimum(across, np.log(y.width))
+        log_p = np.column_stack([log_ratio, np.zeros(len(s))])
+        return ray_integral(self.parts, log_p, 1, length, self.log_stretch(s))
 
     def guesses(self) -> Floats:
         x, y = self.parts
