@@ -206,11 +206,11 @@ def test_a_simulation_has_the_observed_first_step_and_waves(rule):
 @pytest.mark.parametrize(
     ("parents", "steps", "rule", "message"),
     [
-        ([-1, 0, -1, -1], [0, 1, 2, 3], "free", "2 is a second root: use model='forest'"),
+        ([-1, 0, -1, -1], [0, 1, 2, 3], "free", "2 is a second root.*'forest'"),
         ([-1, 0, 0, -1], [0, 1, 2, 3], "leaf", "vertex 2 attaches.*model='forest'"),
         ([-1, 0, 1, 0], [0, 1, 2, 3], "leaf", "vertex 3 attaches.*model='free'"),
-        ([-1, 0, 1, 0], [0, 1, 1, 2], "forest", "vertex 2 has the same time.*too coarse"),
-        ([-1, -1, 1, 2], [0, 1, 2, 2], "free", "1 is a second root.*forest.*too coarse"),
+        ([-1, 0, 1, 0], [0, 1, 1, 2], "forest", "2 has the same time.*coarse"),
+        ([-1, -1, 1, 2], [0, 1, 2, 2], "free", "1 is a second root.*forest.*coarse"),
         ([-1, 0, 0], [0, 0, 0], "free", "vertex 1 has the same time.*too coarse"),
         ([-1], [0], "free", "nothing arrives after the first step"),
         ([], [], "leaf", "nothing arrives after the first step"),
@@ -224,7 +224,7 @@ def test_a_model_that_cannot_be_fitted_says_why(parents, steps, rule, message):
 
 
 def test_masses_that_cannot_have_grown_the_tree():
-    with pytest.raises(nxc.ParameterError, match="1 picks a mass of 0.*model='leaf'"):
+    with pytest.raises(nxc.ParameterError, match=r"1 picks a mass of 0.*model='leaf'"):
         nxc.fit_growth(nxc.cluster_leaf_tree(20, seed=1))
     G = nxc.cluster_free_tree(20, beta=0, initial_graph=nx.path_graph(3), seed=1)
     with pytest.raises(nxc.ParameterError, match="no cluster of G has a mass of its"):

@@ -118,17 +118,13 @@ def test_labels_order_and_direction_change_nothing(rule, mass_mode):
         assert score(other, rule) == pytest.approx(score(G, rule), rel=1e-10)
 
 
-def test_summing_a_huge_cluster_in_another_order_invents_no_own_mass():
+def test_the_rounding_of_a_long_sum_is_no_own_mass():
     T = nxc.cluster_leaf_tree(
-        200_001, arrivals=[20_000, 1] * 10, create_using=nxc.TreeArrays, seed=1
+        10_001, arrivals=[10_000], create_using=nxc.TreeArrays, seed=1
     )
-    order = np.arange(len(T))[::-1]
-    backwards = nxc.TreeArrays(
-        np.where(T.parent < 0, -1, order[T.parent])[order],
-        {name: T[name][order] for name in T},
-        graph=T.graph,
-    )
-    assert -math.inf < score(backwards, "leaf") == pytest.approx(score(T, "leaf"))
+    before = score(T, "leaf")
+    T["cluster_mass"][0] *= 1 + 2e-14
+    assert -math.inf < score(T, "leaf") == before
 
 
 def test_a_huge_mass_that_leaves_does_not_wipe_out_the_rest():

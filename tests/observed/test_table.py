@@ -82,7 +82,7 @@ NANOSECONDS = np.datetime64("2024-01-01", "ns") + np.array([0, 2, 1, 2], "m8[ns]
     ],
 )
 def test_times_are_ranked_exactly(times):
-    G = nxc.from_table("a b c d".split(), [None, "a", "a", "c"], times)
+    G = nxc.from_table(list("abcd"), [None, "a", "a", "c"], times)
     assert dict(G.nodes(data="step")) == {"a": 0, "c": 1, "b": 2, "d": 2}
 
 
@@ -110,6 +110,7 @@ def test_an_empty_table_is_an_empty_graph():
         ("a,,0;b,c,1;c,b,1;d,c,2", r"row [12] .* cycle"),
         ("a,,5;b,a,1", "row 1 .* is older than its parent, row 0"),
         ("a,,0;b,a,", "row 1 .* has no time"),
+        ("a,,0;b,a,inf", "time in row 1 .* must be finite"),
         ("a,,0;NA,a,1", "row 1 has no id.*keep_default_na"),
         ("a,,9/30/2024;b,a,10/1/2024", "row 0 .* text '9/30/2024': parse"),
         ("a,,0;b,a,1;c,a,soon", "row 2 .* text 'soon': parse"),

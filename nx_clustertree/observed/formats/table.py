@@ -1,12 +1,13 @@
 """A tree from the columns of a table."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from ...core.checks import ParameterError, show
+from ...core.checks import ParameterError, refuse, show
 from ...core.types import Ints
 from ...trees.arrays import TreeArrays
 from ...trees.walks import parents_first, renumber
@@ -43,8 +44,8 @@ def from_table(
     ------
     ParameterError
         For a missing or repeated id, an unknown parent, a cycle, a child older than
-        its parent, or a time that is missing or is text. The message names the row,
-        counting from 0 as pandas does.
+        its parent, or a time that is missing, infinite or text. The message names the
+        row, counting from 0 as pandas does.
 
     See Also
     --------
@@ -128,7 +129,7 @@ def _parents_first(parent: Ints, name: RowName) -> Ints:
         order = parents_first(parent, range(len(parent)))
     except ParameterError:
         # After n steps up, whatever has not passed a root is on a cycle.
-        ancestor = np.append(parent, ROOT)
+        ancestor = np.append(parent, np.int32(ROOT))
         for _ in range(len(parent).bit_length()):
             ancestor = ancestor[ancestor]
         raise ParameterError(
@@ -142,6 +143,8 @@ def _ranks(times: list[Any], name: RowName) -> Ints:
     for v, time in enumerate(times):
         if time is None:
             raise ParameterError(f"{name(v)} has no time: give every row one, or none")
+        if isinstance(time, float) and math.isinf(time):
+            raise refuse(f"the time in {name(v)}", "finite", time)
     if texts := [v for v, time in enumerate(times) if isinstance(time, str | bytes)]:
         # One stray word makes a reader leave a whole column of numbers as text.
         v = next((v for v in texts if spelled_number(times[v]) is None), texts[0])
