@@ -19,11 +19,7 @@ from . import style
 from .layout import edge_segments, place, read_tree
 from .sizes import Fitter, MassScale, frame
 
-_KINDS = {
-    "leaf cluster": style.GREEN,
-    "hybrid cluster": style.ORANGE,
-    "deep cluster": style.BLUE,
-}
+_KINDS = {"leaf cluster": style.GREEN, "hybrid": style.ORANGE, "deep": style.BLUE}
 _FILL = 0.2
 _LEGIBLE_RING, _VISIBLE_RING = 4.0, 1.5  # points
 

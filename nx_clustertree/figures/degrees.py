@@ -179,7 +179,7 @@ def _fit_limits(ax: Axes) -> None:
     )
     ax.set_xlim(0.8, 1.5 * k.max(initial=7))
     ax.set_ylim(share.min(initial=0.2) / 2.5, 1.3)
-    few = k.max(initial=1) < 20
+    few = k.max(initial=1) < 60
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if few else (1,)))
     ax.xaxis.set_major_formatter("{x:g}" if few else LogFormatterSciNotation())
     ax.xaxis.set_minor_formatter(NullFormatter())

@@ -97,8 +97,9 @@ def draw_diffusion_tree(
         ax.set_ylabel("position" if position.shape[1] == 1 else "position[0]")
     if kind == "dendrogram":
         style.keep_only_x_axis(ax)
-    if legend and tips.max(initial=0) > 1:
-        _add_legend(ax, int(tips.max()))
+        style.make_room(ax, left=0.01)  # or a first split with no stem is cut in half
+    if legend and (most := tips[tree.parent >= 0].max(initial=0)) > 1:
+        _add_legend(ax, int(most))
     if kind == "dendrogram":
         _name_tips(ax, tree, points)
     return ax
@@ -208,7 +209,7 @@ def _draw_branches(
 ) -> None:
     carried = tips[tree.parent >= 0]
     order = np.argsort(carried, kind="stable")  # the widest go on top
-    width, color = _strokes(ax, carried[order], int(tips.max(initial=1)))
+    width, color = _strokes(ax, carried[order], int(carried.max(initial=1)))
     branches = LineCollection(
         list(lines[order]), linewidths=width, colors=color, gid="branches",
         capstyle="round", joinstyle="round", snap=False,

@@ -110,7 +110,7 @@ class MassScale:
     def __call__(self, mass: Floats) -> Floats:
         if self._uniform:
             return np.full(len(mass), 0.75)
-        mass = np.nan_to_num(mass.clip(0, self._high))
+        mass = np.nan_to_num(mass, posinf=self._high)
         if not self._log:
             return np.sqrt(mass / self._high).clip(self.SMALLEST)
         ends = np.log([self._low, self._high])

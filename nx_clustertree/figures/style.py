@@ -123,8 +123,11 @@ def legend_above(ax: Axes, handles: Sequence[Artist]) -> None:
     make_room(ax, above=height)
 
 
-def make_room(ax: Axes, *, right: float = 0.0, above: float = 0.0) -> None:
+def make_room(
+    ax: Axes, *, left: float = 0.0, right: float = 0.0, above: float = 0.0
+) -> None:
     """Widen the limits so that these shares of the axes, at most half, are empty."""
-    corner = [1 / (1 - min(share, 0.5)) for share in (right, above)]
-    x, y = (ax.transAxes - ax.transData).transform(corner)
-    ax.set(xlim=(ax.get_xlim()[0], x), ylim=(ax.get_ylim()[0], y))
+    x, y = (1 / (1 - min(share, 0.5)) for share in (right, above))
+    corners = [(1 - 1 / (1 - left), 0), (x, y)]
+    xlim, ylim = (ax.transAxes - ax.transData).transform(corners).T
+    ax.set(xlim=xlim, ylim=ylim)

@@ -68,7 +68,7 @@ def test_colours_say_what_a_cluster_holds():
     ax = nxc.draw_clusters(grown([-1, 0, 1, 1, 2, 2]))
     drawn = [to_hex(color) for color in find(ax, "rings").get_colors()]
     legend = {h.get_label(): h for h in ax.get_legend().legend_handles}
-    kinds = "deep cluster", "hybrid cluster", "leaf cluster"
+    kinds = "deep", "hybrid", "leaf cluster"
     assert drawn == [to_hex(legend[kind].get_edgecolor()) for kind in kinds]
     assert len(set(drawn)) == 3
 

@@ -49,7 +49,8 @@ def test_log_height_separates_splits_whose_times_round_to_1():
     zero, *splits = sorted({x for _, (x, _) in links(ax, "branches")})
     assert splits == sorted({G.nodes[v]["height"] for v in range(50, 99)})
     assert ax.get_xscale() == "log"
-    assert np.log(ax.get_xlim()) == pytest.approx([0, np.log(zero)])
+    assert ax.get_xlim()[0] > 1
+    assert np.log(ax.get_xlim()[1]) == pytest.approx(np.log(zero))
     assert np.log(ax.get_xticks()[-1]) == pytest.approx(np.log(zero))
     assert ax.get_xticklabels()[-1].get_text() == "0"
 

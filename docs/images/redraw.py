@@ -1,0 +1,36 @@
+"""Redraw the images in this folder from the scripts in examples/.
+
+Give the names of some examples to redraw only those.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+IMAGES = Path(__file__).resolve().parent
+EXAMPLES = IMAGES.parents[1] / "examples"
+
+
+def redraw(script):
+    with tempfile.TemporaryDirectory() as scratch:
+        # An empty matplotlibrc here keeps the caller's own out of the gallery.
+        Path(scratch, "matplotlibrc").touch()
+        environment = os.environ | {"MPLBACKEND": "agg"}
+        command = [sys.executable, script]
+        subprocess.run(command, cwd=scratch, env=environment, check=True)
+        for drawn in Path(scratch).glob("*.png"):
+            with Image.open(drawn) as image:
+                # With a palette the file is about a third of the size.
+                small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+            small.save(IMAGES / drawn.name, optimize=True)
+            print("drew", drawn.name)
+
+
+if __name__ == "__main__":
+    chosen = [EXAMPLES / f"{name}.py" for name in sys.argv[1:]]
+    for script in chosen or sorted(EXAMPLES.glob("*.py")):
+        redraw(script)
