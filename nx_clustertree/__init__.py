@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         tree_layout,
     )
     from .observed import (
+        Fit,
         diffusion_log_likelihood,
         fit_diffusion,
         fit_growth,
@@ -62,6 +63,7 @@ _ON_DEMAND = {
     "plot_mass_marginals": "figures",
     "plot_simplex": "figures",
     "tree_layout": "figures",
+    "Fit": "observed",
     "diffusion_log_likelihood": "observed",
     "fit_diffusion": "observed",
     "fit_growth": "observed",
@@ -74,6 +76,7 @@ _ON_DEMAND = {
 
 __all__ = [
     "Divergence",
+    "Fit",
     "ParameterError",
     "Stable",
     "TreeArrays",

@@ -75,7 +75,9 @@ class Gamma(MassLaw):
 
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
         if not isinstance(shape, np.ndarray):
-            if shape >= 1:
+            if shape == 1:
+                return rng.standard_exponential(size)
+            if shape > 1:
                 return rng.standard_gamma(shape, size)
             if shape == 0.5:  # the forest's default, four times as fast this way
                 return 0.5 * rng.standard_normal(size) ** 2

@@ -70,6 +70,28 @@ def test_our_own_trees_give_back_their_parameters(rule, mass_mode):
             assert nxc.growth_log_likelihood(T, rule, **moved) < fit.log_likelihood
 
 
+@pytest.mark.parametrize(
+    ("rule", "truth"),
+    [("leaf", {"eta": 1, "beta": 0.05}), ("free", {"eta": 1, "beta": 0.003})],
+)
+def test_masses_lost_to_rounding_are_censored(rule, truth):
+    T = GENERATORS[rule](5000, **truth, **ARRAYS, seed=1)
+    fit = nxc.fit_growth(T, rule)
+    assert "too small to survive rounding" in str(fit).replace("\n", " ")
+    assert_recovers(fit, truth)
+    with pytest.raises(nxc.ParameterError, match="lost to rounding"):
+        nxc.growth_log_likelihood(T, rule, **truth)
+
+
+def test_a_censored_mass_counts_by_its_probability():
+    own = np.array([2.0, 0.0, 0.3])
+    masses = {"mass": np.zeros(3), "cluster_mass": own}
+    fit = nxc.fit_growth(nxc.TreeArrays([-1, 0, 0], masses), mass_mode="intrinsic")
+    law = stats.gamma(fit.params["beta"])
+    expected = law.logpdf([2.0, 0.3]).sum() + law.logcdf(np.finfo(float).tiny)
+    assert fit.log_likelihood == pytest.approx(expected)
+
+
 def test_fitness_is_allowed_for():
     T = nxc.cluster_free_tree(
         10_000, beta=2, mass_mode="mean", fitness=stats.uniform(), **ARRAYS, seed=1

@@ -160,7 +160,7 @@ def test_single_picks_from_redrawn_levy_masses_go_by_the_shapes():
         ({"law": "levy", "mass_mode": "redrawn", "rate": 9}, "only if they are gamma"),
         ({"law": stats.expon(), "mass_mode": "redrawn"}, "only if they are gamma"),
         ({"planting": "constant"}, "planting='constant'"),
-        ({"eta": 1e-4}, r"'mass' of vertex \d+ has been lost to rounding"),
+        ({"eta": 1e-4}, r"vertex \d+ .*has been lost to rounding"),
     ],
 )
 def test_settings_with_no_exact_likelihood_are_refused(settings, message):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.compiled import kernel, kernel_helper
+from ...core.compiled import BREAK_EVEN, kernel, kernel_helper
 from ...core.types import Floats, Ints
 
 
@@ -22,7 +22,7 @@ class Lookup:
             buckets = len(sums) // 2
             self._scale = buckets / sums[-1]
             self._guide = np.zeros(buckets + 2, np.uint32)
-            _fill_guide.over(_ALWAYS)(sums, self._scale, self._guide)
+            _fill_guide.over(BREAK_EVEN)(sums, self._scale, self._guide)
 
     def __call__(self, points: Floats) -> Ints:
         if self._search is None:
@@ -30,9 +30,6 @@ class Lookup:
         found = np.empty(len(points), np.int64)
         self._search(self._sums, self._scale, self._guide, points, found)
         return found
-
-
-_ALWAYS = 2**62
 
 
 @kernel_helper

@@ -38,6 +38,10 @@ _NO_CLUMPING = (
     "Waves clump no more than mean masses make them, so the best scale for redrawn "
     "masses is infinite. That limit is mass_mode='mean', which is fitted here."
 )
+_CENSORED = (
+    "{:,} of the masses were too small to survive rounding. Each counts by the "
+    "probability of being that small."
+)
 _NOT_COMPARABLE = (
     "This likelihood includes the density of the masses, so its AIC compares with no "
     "other mode's. To compare with uniform attachment and Barabási–Albert, fit with "
@@ -68,7 +72,8 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
     ParameterError
         If the model cannot have grown `G`, naming the first vertex that breaks its
         rule; if `G` says nothing about the parameters; and wherever
-        `growth_log_likelihood` does.
+        `growth_log_likelihood` does, except that a lost mass on which no choice
+        depends is treated as censored.
 
     See Also
     --------
@@ -91,7 +96,7 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
     tree, fitness = history.tree, fitness_of(history.tree)
 
     if mode == "intrinsic":
-        best, alternatives, notes = _fit_masses(history, fitness), {}, [_NOT_COMPARABLE]
+        (best, notes), alternatives = _fit_masses(history, fitness), {}
     else:
         mean = ShapeLikelihood(history, fitness, redrawn=False)
         best, mode, notes = _fit_shapes(history, fitness, mode, mean)
@@ -146,7 +151,7 @@ def _check_has_newcomers(history: History) -> None:
         raise ParameterError(f"nothing arrives after the first step to fit, and {why}")
 
 
-def _fit_masses(history: History, fitness: Floats | None) -> Estimate:
+def _fit_masses(history: History, fitness: Floats | None) -> tuple[Estimate, list[str]]:
     likelihood = MassLikelihood(history, fitness)
     _check_possible(history, likelihood.fault)
     if likelihood.own.is_absent and (
@@ -156,7 +161,10 @@ def _fit_masses(history: History, fitness: Floats | None) -> Estimate:
             "no cluster of G has a mass of its own, which the model needs: use "
             "model='free' or mass_mode='mean'"
         )
-    return estimates.from_masses(likelihood, history)
+    notes = [_NOT_COMPARABLE]
+    if likelihood.lost_count:
+        notes.append(_CENSORED.format(likelihood.lost_count))
+    return estimates.from_masses(likelihood, history), notes
 
 
 def _fit_shapes(

@@ -20,7 +20,7 @@ from ...trees.grown import fitness_of
 from ...trees.rooted import AnyTree, Rooted
 from .history import History
 from .leaf import history_of
-from .masses import MassLikelihood
+from .masses import MassLikelihood, lost_error
 from .shapes import ShapeLikelihood
 
 Likelihood: TypeAlias = ShapeLikelihood | MassLikelihood
@@ -98,9 +98,12 @@ def growth_log_likelihood(
 
 
 def likelihood_of(history: History, fitness: Floats | None, mode: str) -> Likelihood:
-    if mode == "intrinsic":
-        return MassLikelihood(history, fitness)
-    return ShapeLikelihood(history, fitness, redrawn=mode == "redrawn")
+    if mode != "intrinsic":
+        return ShapeLikelihood(history, fitness, redrawn=mode == "redrawn")
+    likelihood = MassLikelihood(history, fitness)
+    if likelihood.lost_count:
+        raise lost_error(likelihood.first_lost)
+    return likelihood
 
 
 def allows_zero_beta(history: History) -> bool:
