@@ -12,23 +12,22 @@ from scipy import special, stats
 from ..core import wide
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..models.laws import Gamma, Scaled, Stable
+from ..models.laws import Scaled, Stable
 from .distribution import Distribution
 from .masses import Mass, atom_logpdf
 from .numerical import Numerical
 from .numerics.products import RatioDensity
-from .sums import Summand, family
+from .sums import Summand, shapes_add
 
 _LOG_RANGE = 745.0  # no float has a logarithm of this size
 
 
 def share(mass: Summand, rest: Summand) -> Distribution:
     """The distribution of mass / (mass + rest), where neither is 0."""
-    if isinstance(mass, Mass) and isinstance(rest, Mass):
-        if mass.law == rest.law == Gamma() and family(mass) == family(rest):
-            return BetaShare(mass, rest)
-        if mass.law == rest.law and isinstance(mass.law, Stable):
+    if isinstance(mass, Mass) and isinstance(rest, Mass) and shapes_add(mass, rest):
+        if isinstance(mass.law, Stable):
             return StableShare(mass, rest, mass.law.nu)
+        return BetaShare(mass, rest)
     return NumericalShare(mass, rest)
 
 
@@ -104,7 +103,7 @@ class StableShare(ClosedShare):
         self._one_plus_cosine = 2 * math.sin(math.pi * (1 - nu) / 2) ** 2
 
     def log_density(self, log_p: Floats, log_q: Floats) -> Floats:
-        """The log density, from a share and its complement that each keep all digits."""
+        """The log density, from a share and its complement, each to all digits."""
         t = -abs(math.log(self.b / self.a) + self.nu * (log_p - log_q))
         spread = np.expm1(t) ** 2 + 2 * self._one_plus_cosine * np.exp(t)
         return np.log(self._sine / np.pi / spread) + t - log_p - log_q

@@ -96,18 +96,18 @@ def is_zero(mass: Summand) -> bool:
 
 
 def family(mass: Summand) -> Any:
-    """What masses must have in common for their shapes to add; None if they never do."""
+    """What masses must have in common for their shapes to add, or else None."""
     if isinstance(mass, Sum) or isinstance(mass.law, Scaled):
         return None
     return mass.law, mass.scale
 
 
+def shapes_add(x: Mass, y: Mass) -> bool:
+    return family(x) is not None and family(x) == family(y)
+
+
 def add(x: Summand, y: Summand) -> Summand:
-    if (
-        isinstance(x, Mass)
-        and isinstance(y, Mass)
-        and family(x) == family(y) is not None
-    ):
+    if isinstance(x, Mass) and isinstance(y, Mass) and shapes_add(x, y):
         return Mass(x.shape + y.shape, x.law, x.scale)
     return Sum(x, y)
 

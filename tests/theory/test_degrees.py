@@ -161,8 +161,8 @@ def test_against_a_million_vertices(generator, model):
     degree = np.bincount(T.parent[T.parent >= 0], minlength=n)
     observed = np.append(n - np.bincount(degree).cumsum()[k], (T.parent < 0).sum() - 1)
     p = np.append(L.sf(k), L.root_share)
-    # Degrees are not independent, but their counts vary about as binomial ones do.
-    assert (abs(observed - n * p) <= 5 * np.sqrt(n * p * (1 - p))).all()
+    # Degree counts spread a little less than binomial ones; roots, 1.6 times as much.
+    assert (abs(observed - n * p) <= 7 * np.sqrt(n * p * (1 - p))).all()
 
 
 def test_degrees_that_cannot_occur():

@@ -76,8 +76,8 @@ def degree_law(G: AnyTree | Callable[..., Any], /, **parameters: Any) -> DegreeL
         return _of_generator(G, parameters)
     if parameters:
         raise ParameterError(
-            f"G is a tree, which records its own model: leave out {', '.join(parameters)}"
-            " or pass a generator"
+            "G is a tree, which records its own model: leave out "
+            f"{', '.join(parameters)} or pass a generator"
         )
     return _of_tree(Rooted(G))
 

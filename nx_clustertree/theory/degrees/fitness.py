@@ -23,7 +23,7 @@ class _Continuous:
     def __init__(self, fitness: Frozen) -> None:
         self.greatest = float(fitness.support()[1])
         self._density = ScipyDensity(fitness, 1 / self.greatest)
-        # E 1/(1 − f) is finite if the density vanishes at the top, like a power or faster.
+        # E 1/(1 − f) is finite if the density falls like a power at the top.
         near, nearer = self._density.log_density(np.array([100.0, 101.0]))
         self.thin_at_top = bool(nearer == -np.inf or near - nearer > 1 + 1e-7)
 

@@ -23,7 +23,7 @@ from functools import cached_property
 import numpy as np
 from scipy import integrate, stats
 
-from ...core.types import Floats, Ints
+from ...core.types import Array, Floats, Ints
 from ..numerics import panels, quadrature
 from ..numerics.table import Table
 from .law import FLOOR, MixedLaw
@@ -71,7 +71,7 @@ class IntrinsicLaw(MixedLaw):
         """ζ* + θ/η, in units that keep its digits whatever the size of η."""
         eta, log_odds = self._eta, math.log(self.mass_per_vertex / self._own)
 
-        def is_past(y: Floats) -> Floats:
+        def is_past(y: Floats) -> Array:
             offset = y / (1 + eta)
             return ~(offset + log_odds < np.log(np.expm1(theta - eta * offset)))
 

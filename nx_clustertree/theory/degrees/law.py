@@ -54,7 +54,8 @@ class DegreeLaw(ABC):
         self.exponent = 1 + total / eta if eta else math.inf
 
     def __repr__(self) -> str:
-        return f"<degree law: exponent={self.exponent:g}, condensation={self.condensation}>"
+        facts = f"exponent={self.exponent:g}, condensation={self.condensation}"
+        return f"<degree law: {facts}>"
 
     def pmf(self, k: ArrayLike) -> Any:
         """P(K = k), for k up to 1e18."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import signal, special
 
-from ...core.types import Floats
+from ...core.types import Array, Floats
 from . import panels, quadrature
 from .table import Table
 
@@ -134,7 +134,7 @@ class Density(ABC):
     def quantile(self, q: Floats) -> Floats:
         """The coordinates below which the probabilities are q."""
 
-        def is_past(s: Floats) -> Floats:
+        def is_past(s: Floats) -> Array:
             lower, upper = self.log_tails(s)
             return np.where(q < 0.5, lower >= np.log(q), upper <= np.log1p(-q))
 

@@ -75,7 +75,7 @@ def _table(nu: float) -> Table:
         return quadrature.integrate(log_f, edges) + u + np.log(nu / (1 - nu))
 
     first = _u(_SERIES_FROM, nu) - 1
-    edges = np.append(-(2.0 ** np.arange(20)), [first, 1, 4, 12, _LAST_U])
+    edges = np.array([*(-(2.0**i) for i in range(20)), first, 1, 4, 12, _LAST_U])
     return Table(log_integral, edges[edges >= first])
 
 

@@ -26,7 +26,8 @@ class Table:
         self.floor = floor + 5
         edges = np.unique(edges)
         low, high = edges[:-1], edges[1:]
-        starts, series = [], []
+        starts: list[Floats] = []
+        series: list[Floats] = []
         while len(low):
             if len(low) + sum(map(len, starts)) > _MAX_PANELS:
                 raise panels.inaccurate("a density is too rough to interpolate")
