@@ -246,7 +246,7 @@ def test_a_model_that_cannot_be_fitted_says_why(parents, steps, rule, message):
 
 
 def test_masses_that_cannot_have_grown_the_tree():
-    with pytest.raises(nxc.ParameterError, match=r"1 picks a mass of 0.*model='leaf'"):
+    with pytest.raises(nxc.ParameterError, match=r"3 picks a mass of 0.*model='leaf'"):
         nxc.fit_growth(nxc.cluster_leaf_tree(20, seed=1))
     G = nxc.cluster_free_tree(20, beta=0, initial_graph=nx.path_graph(3), seed=1)
     with pytest.raises(nxc.ParameterError, match="no cluster of G has a mass of its"):
