@@ -1,8 +1,9 @@
 """Sequential loops, written once and run either by numba or by the interpreter.
 
-A kernel takes numbers, contiguous arrays and a Generator. It may only index its
-arrays, since the interpreter is handed them as memoryviews, which it reads several
-times faster. It must compute the same bits either way, so that a seed gives one tree.
+A kernel takes numbers, contiguous arrays, named tuples of those, and a Generator. It
+may only index its arrays, since the interpreter is handed them as memoryviews, which it
+reads several times faster. It must compute the same bits either way, so that a seed
+gives one tree.
 
 numba's disk cache watches only the file that holds a kernel. After editing a
 `kernel_helper` in another file, delete the ``__pycache__`` folders.
@@ -64,9 +65,13 @@ class kernel:
         return self._compiled
 
     def _interpreted(self, *arguments: Any) -> Any:
-        return self._source(
-            *[x.data if isinstance(x, np.ndarray) else x for x in arguments]
-        )
+        return self._source(*map(_as_memoryviews, arguments))
+
+
+def _as_memoryviews(argument: Any) -> Any:
+    if isinstance(argument, tuple):
+        return type(argument)(*map(_as_memoryviews, argument))
+    return argument.data if isinstance(argument, np.ndarray) else argument
 
 
 def _compile(source: Callable[..., Any]) -> Callable[..., Any] | None:
@@ -75,7 +80,9 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any] | None:
         from numba.extending import register_jitable
     except ImportError:
         return None
-    options = {"error_model": "numpy"}  # no test for zero at each division
+    # Kernels allocate nothing, so they need no reference counts, whose atomic updates
+    # at each call of a helper would double their time. Nor do they divide by zero.
+    options = {"_nrt": False, "error_model": "numpy"}
     while _unregistered_helpers:
         register_jitable(forceinline=True, **options)(_unregistered_helpers.pop())
     try:

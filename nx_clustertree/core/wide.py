@@ -25,19 +25,19 @@ from .types import Floats
 LOG_HUGE = 660.0
 HUGE, TINY = math.exp(LOG_HUGE), math.exp(-LOG_HUGE)
 
-SUMMABLE = HUGE / 2**40
-"""Any number of plain floats below this add up to a plain float."""
-
 _NEGLIGIBLE = -40.0  # the log of a ratio that is lost in rounding
 _LOG_LOST = -1e8  # below the log of any mass that was drawn with a shape of 1e-6
 
 
 def all_plain(wide: Floats) -> bool:
     """Whether every number stands for itself."""
-    return wide.size == 0 or bool(wide.min() >= 0 and wide.max() <= HUGE)
+    # Read as unsigned integers, negative floats come above all others.
+    return wide.size == 0 or bool(0 <= wide[wide.view(np.uint64).argmax()] <= HUGE)
 
 
 def from_logs(logs: Floats) -> Floats:
+    if abs(logs).max(initial=0) <= LOG_HUGE:
+        return np.exp(logs)
     wide = np.exp(np.clip(logs, -LOG_HUGE, LOG_HUGE))
     wide = np.where(logs < -LOG_HUGE, logs, wide)
     wide[logs == -np.inf] = 0.0

@@ -63,7 +63,7 @@ def grow(
     masses, cluster_mass = _MASS_MODES[model.mass_mode](run)
 
     data: dict[str, Array] = {
-        "mass": wide.to_floats(masses.member),
+        "mass": masses.member,
         "cluster_mass": cluster_mass,
         "step": step,
     }

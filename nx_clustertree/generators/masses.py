@@ -40,8 +40,8 @@ def draw_masses(
 
 
 def cluster_masses(masses: Masses, parent: Ints) -> Floats:
-    """Each cluster's stored mass. To save memory, ``masses.own`` is written over."""
-    totals = wide.to_floats(masses.own)
+    """Each cluster's stored mass. To save memory, `masses` is written over."""
+    totals, masses.member = wide.to_floats(masses.own), wide.to_floats(masses.member)
     with np.errstate(over="ignore"):
-        add_to_parents(totals, parent, wide.to_floats(masses.member))
+        add_to_parents(totals, parent, masses.member)
     return totals

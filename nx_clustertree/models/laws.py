@@ -21,6 +21,9 @@ from . import records
 Law: TypeAlias = "str | Stable | Frozen"
 """What users pass as ``law``."""
 
+_STEEP = 500.0
+"""Gamma(α) is Gamma(α + 1) × exp(−Exp(1)/α). A fall beyond this needs logarithms."""
+
 
 class MassLaw(ABC):
     """A family of masses, indexed by shape."""
@@ -58,10 +61,9 @@ class MassLaw(ABC):
         if not isinstance(shape, np.ndarray) and shape == 0:
             return np.zeros(size)
         masses = np.empty(size)
-        with np.errstate(divide="ignore", over="ignore"):
-            for low, high in chunks(0, size):
-                part = shape[low:high] if isinstance(shape, np.ndarray) else shape
-                masses[low:high] = self._draw(part, high - low, rng)
+        for low, high in chunks(0, size):
+            part = shape[low:high] if isinstance(shape, np.ndarray) else shape
+            masses[low:high] = self._draw(part, high - low, rng)
         return masses
 
 
@@ -81,8 +83,13 @@ class Gamma(MassLaw):
                 return rng.standard_gamma(shape, size)
             if shape == 0.5:  # the forest's default, four times as fast this way
                 return 0.5 * rng.standard_normal(size) ** 2
-        log_larger = np.log(rng.standard_gamma(shape + 1, size))
-        return wide.from_logs(log_larger - rng.standard_exponential(size) / shape)
+        with np.errstate(divide="ignore", over="ignore"):
+            larger = rng.standard_gamma(shape + 1, size)
+            fall = rng.standard_exponential(size) / shape
+            masses = larger * np.exp(-np.minimum(fall, _STEEP))
+            steep = (fall >= _STEEP).nonzero()
+            masses[steep] = wide.from_logs(np.log(larger[steep]) - fall[steep])
+        return masses
 
 
 @dataclass(frozen=True)
@@ -129,15 +136,18 @@ class Stable(MassLaw):
         return self.nu, 0.0
 
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
+        with np.errstate(divide="ignore", over="ignore"):
+            return wide.from_logs(self._logs(size, rng) + np.log(shape) / self.nu)
+
+    def _logs(self, size: int, rng: np.random.Generator) -> Floats:
+        """The logarithms of masses of shape 1, by Kanter's representation."""
         nu = self.nu
         if nu == 0.5:
-            logs = -np.log(2 * rng.standard_normal(size) ** 2)
-        else:  # Kanter's representation
-            angle = math.pi * (1 - rng.random(size))
-            sine = np.sin(angle)
-            tail = np.sin((1 - nu) * angle) / (sine * rng.standard_exponential(size))
-            logs = np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
-        return wide.from_logs(logs + np.log(shape) / nu)
+            return -np.log(2 * rng.standard_normal(size) ** 2)
+        angle = math.pi * (1 - rng.random(size))
+        sine = np.sin(angle)
+        tail = np.sin((1 - nu) * angle) / (sine * rng.standard_exponential(size))
+        return np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
 
 
 @dataclass(frozen=True)
@@ -159,7 +169,8 @@ class Scaled(MassLaw):
         )
 
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
-        masses = shape * self.distribution.rvs(size=size, random_state=rng)
+        with np.errstate(divide="ignore", over="ignore"):
+            masses = shape * self.distribution.rvs(size=size, random_state=rng)
         if not masses.min() >= 0:
             raise checks.refuse("each draw from law", "0 or more", masses.min())
         return wide.from_floats(masses, shape)
@@ -183,8 +194,10 @@ def member_mass(
     """Turn a mass of shape η into one of shape η × fitness, inside a kernel."""
     if power == 0:  # a gamma mass cannot be rescaled, so draw another
         shape = eta * fitness
-        log_larger = math.log(rng.standard_gamma(shape + 1))
-        return wide.from_log(log_larger - rng.standard_exponential() / shape)
+        larger, fall = rng.standard_gamma(shape + 1), rng.standard_exponential() / shape
+        if fall < _STEEP:
+            return larger * math.exp(-fall)
+        return wide.from_log(math.log(larger) - fall)
     if power == 1 and 0 <= mass <= wide.HUGE and wide.TINY < mass * fitness < wide.HUGE:
         return mass * fitness
     return wide.from_log(wide.to_log(mass) + power * math.log(fitness))

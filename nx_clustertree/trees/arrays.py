@@ -229,7 +229,9 @@ def checked_parents(parent: Any) -> Ints:
     array = np.asarray(parent)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise checks.refuse("parent", "a flat array of integers", parent)
-    if array.size and not -1 <= array.min() <= array.max() < len(array):
+    if array.size and not -1 <= array[array.argmin()] <= array[array.argmax()] < len(
+        array
+    ):
         good = (array >= -1) & (array < len(array))
         checks.each("parent", array, good, f"-1 or a vertex below {len(array)}")
     return np.ascontiguousarray(array, np.int32)

@@ -3,8 +3,9 @@
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,8 @@ from .columns import to_values
 from .walks import parents_first
 
 MAX_GRAPH_VERTICES = 10**8
+
+Rows: TypeAlias = list[dict[Any, Any]]
 
 
 def check_graph_type(create_using: Any, allowed: str = "") -> None:
@@ -39,9 +42,10 @@ def build_graph(
     """Fill a graph, with each vertex's children in order of birth."""
     n = len(parent)
     names = list(range(n) if labels is None else labels)
-    children = parents_first(parent, names, listing)
-    children = np.flatnonzero(parent >= 0) if children is None else children
-    children = children[parent[children] >= 0]
+    order = parents_first(parent, names, listing)
+    children = (
+        np.flatnonzero(parent >= 0) if order is None else order[parent[order] >= 0]
+    )
 
     if create_using is None or isinstance(create_using, type):
         G = (create_using or nx.DiGraph)()
@@ -49,28 +53,22 @@ def build_graph(
         G = create_using
         G.clear()
     with collector_paused():
-        vertices: Any = zip(names, _rows(vertex_data, n), strict=True)
-        if listing is not None:
-            vertices = map(list(vertices).__getitem__, listing.tolist())
-        edge_columns = {name: data[children] for name, data in edge_data.items()}
-        edges = zip(
-            children.tolist(),
-            parent[children].tolist(),
-            _rows(edge_columns, len(children)),
-            strict=True,
-        )
+        vertices, edges = _rows(vertex_data, n), _rows(edge_data, n)
         if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
-            _fill_in_place(G, names, vertices, edges)
+            _fill_in_place(G, parent, children, names, vertices, edges, labels is None)
         else:
-            G.add_nodes_from(vertices)
-            G.add_edges_from((names[v], names[p], data) for v, p, data in edges)
+            listed = range(n) if listing is None else listing.data
+            G.add_nodes_from((names[v], vertices[v]) for v in listed)
+            G.add_edges_from(
+                (names[v], names[p], edges[v])
+                for v, p in zip(children.data, parent[children].data, strict=True)
+            )
     return G
 
 
-def _rows(columns: Mapping[Any, Array], n: int) -> list[dict[Any, Any]]:
+def _rows(columns: Mapping[Any, Array], n: int) -> Rows:
     """One new attribute dict for each of n items."""
-    template = dict.fromkeys(columns)
-    rows = list(map(dict.copy, repeat(template, n)))
+    rows = list(map(dict.copy, repeat(_blank_row(*columns), n)))
     for name, column in columns.items():
         for row, value in zip(rows, to_values(column), strict=True):
             row[name] = value
@@ -81,19 +79,45 @@ def _rows(columns: Mapping[Any, Array], n: int) -> list[dict[Any, Any]]:
     return rows
 
 
-def _fill_in_place(G: nx.Graph, names: list[Any], vertices: Any, edges: Any) -> None:
+@lru_cache(maxsize=32, typed=True)
+def _blank_row(*names: Any) -> dict[Any, Any]:
+    """A dict whose copies share its keys (PEP 412), which halves their size."""
+    row: dict[Any, Any] = {}
+    owner = type("Row", (), {})
+    for _ in range(32 if names else 0):  # the first ones have room for 30 keys
+        row = vars(owner())
+        for name in names:
+            row[name] = None
+    return row.copy()
+
+
+def _fill_in_place(
+    G: nx.Graph,
+    parent: Ints,
+    children: Ints,
+    names: list[Any],
+    vertices: Rows,
+    edges: Rows,
+    numbered: bool,
+) -> None:
     """Write networkx's own dicts, three times as fast as its methods do.
 
     A subclass may override those methods, so this is for the exact classes only.
     """
-    upward: list[dict[Any, Any]] = [{} for _ in names]
+    # A new int costs less than the cache miss of fetching the one in `names`.
+    above = parent.data if numbered else map(names.__getitem__, parent.data)
+    upward = [{p: data} for p, data in zip(above, edges, strict=True)]
+    for root in np.flatnonzero(parent < 0).data:
+        upward[root].clear()
     downward = [{} for _ in names] if G.is_directed() else upward
-    for v, p, data in edges:
-        upward[v][names[p]] = downward[p][names[v]] = data
-    G._node.update(vertices)
-    G._adj.update(zip(names, upward, strict=True))
-    if G.is_directed():
-        G._pred.update(zip(names, downward, strict=True))
+    for v, p in zip(children.data, parent[children].data, strict=True):
+        downward[p][names[v]] = edges[v]
+
+    G._node.update(zip(names, vertices, strict=True))
+    adjacencies = (G._succ, G._pred) if G.is_directed() else (G._adj,)
+    for adjacency, rows in zip(adjacencies, (upward, downward), strict=False):
+        adjacency.update(G._node)  # to be sized once, rather than grown
+        adjacency.update(zip(names, rows, strict=True))
     G.__networkx_cache__.clear()
 
 

@@ -76,11 +76,8 @@ def sum_over_children(parent: Ints, values: Array | None = None) -> Array:
 def add_to_parents(totals: Array, parent: Ints, values: Array) -> None:
     """Add each vertex's value to its parent's total, in place."""
     for start, stop in chunks(0, len(parent)):
-        above, added = parent[start:stop], values[start:stop]
-        # Roots add to the last vertex, which is quicker to put right than to avoid.
-        last = totals[-1] + added[above == len(parent) - 1].sum()
-        np.add.at(totals, above, added)
-        totals[-1] = last
+        above = parent[start:stop]
+        np.add.at(totals, above, np.where(above >= 0, values[start:stop], 0))
 
 
 def sum_from_root(parent: Ints, values: Array) -> Array:

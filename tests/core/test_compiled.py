@@ -30,7 +30,21 @@ CASES = {
     "balanced": (nxc.dirichlet_diffusion_tree, {"a": 5}),
 }
 # Users pin seeded trees. A change here needs an entry in the changelog.
-PINNED = {}
+PINNED = {
+    "free": "7d82dc8f59",
+    "mean": "b8897e825b",
+    "fitness": "cde578ff1e",
+    "tiny": "94b4001831",
+    "stable": "d10b06689b",
+    "forest": "5383e13ec7",
+    "redrawn": "ffb178e395",
+    "restaurant": "322d53422d",
+    "leaf": "b8f6dcb851",
+    "leaf-tiny": "d6765891c7",
+    "leaf-redrawn": "5c0409b8b0",
+    "diffusion": "b5838bfd25",
+    "balanced": "e3de6e0169",
+}
 
 
 def grow(name, n=3000):

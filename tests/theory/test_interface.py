@@ -50,7 +50,7 @@ def test_nan_does_not_spoil_its_neighbours():
     assert X.logpdf([np.nan, 2e3])[1] == X.logpdf(2e3)
 
 
-@pytest.mark.parametrize("law", ["gamma", nxc.Stable(0.7), stats.lognorm(1)], ids=str)
+@pytest.mark.parametrize("law", ["gamma", nxc.Stable(0.7), stats.lognorm(1)])
 def test_shapes_broadcast(law):
     shapes, x = [0, 0.5, 2], np.array([0.3, 4])
     X, each = (

@@ -82,20 +82,20 @@ def test_scipys_global_stable_setting_has_no_effect(monkeypatch):
     assert_close(nxc.mass_distribution(2, nxc.Stable(0.6)).pdf(x), expected)
 
 
-@pytest.mark.parametrize("law", LAWS, ids=str)
+@pytest.mark.parametrize("law", LAWS)
 def test_a_density_has_total_1_and_the_stated_transform(law):
     X, s = nxc.mass_distribution(1.5, law), [0, 0.01, 1, 5]
     assert_close(by_trapezoids(X, s), nxc.laplace_transform(X, s), 1e-9)
     assert nxc.laplace_transform(X, 0) == 1
 
 
-@pytest.mark.parametrize("law", LAWS, ids=str)
+@pytest.mark.parametrize("law", LAWS)
 def test_samples_follow_the_cdf(law):
     X = nxc.mass_distribution(0.3, law)
     assert_distributed(X.rvs(5000, random_state=1), X.cdf)
 
 
-@pytest.mark.parametrize("law", ["gamma", nxc.Stable(0.3)], ids=str)
+@pytest.mark.parametrize("law", ["gamma", nxc.Stable(0.3)])
 def test_the_generators_masses_follow_the_cdf(law):
     T = nxc.cluster_free_tree(5000, eta=2, law=law, create_using=nxc.TreeArrays, seed=1)
     assert_distributed(T["mass"], nxc.mass_distribution(2, law).cdf)
@@ -106,7 +106,7 @@ def test_stable_quantiles_invert_the_cdf():
     assert_close(X.cdf(X.ppf(q)), q)
 
 
-@pytest.mark.parametrize("law", LAWS, ids=str)
+@pytest.mark.parametrize("law", LAWS)
 def test_shape_0_is_mass_0(law):
     X = nxc.mass_distribution(0, law)
     assert X.cdf([-1, 0, 1]).tolist() == [0, 1, 1]
@@ -114,7 +114,7 @@ def test_shape_0_is_mass_0(law):
     assert nxc.laplace_transform(X, 3) == 1
 
 
-@pytest.mark.parametrize("law", ["gamma", "levy", nxc.Stable(0.3)], ids=str)
+@pytest.mark.parametrize("law", ["gamma", "levy", nxc.Stable(0.3)])
 def test_shapes_add(law):
     total = nxc.convolve(nxc.mass_distribution(a, law) for a in [0, 2, *[0.5] * 300])
     assert repr(total) == repr(nxc.mass_distribution(152, law))

@@ -38,7 +38,7 @@ def test_stable_marginals_are_lampertis_law(nu):
     assert_close(marginal.pdf(p), expected, 1e-12)
 
 
-@pytest.mark.parametrize("law", LAWS, ids=str)
+@pytest.mark.parametrize("law", LAWS)
 def test_a_marginals_functions_agree_with_its_density(law):
     P = nxc.normalized_mass([1, 2, 3], law)
     first, half = P.marginal(0), 0.5
@@ -81,7 +81,7 @@ def test_the_joint_density_integrates_to_1(law):
     assert_close(u * weights @ nxc.normalized_mass([1, 2, 3], law).pdf(p) @ weights, 1)
 
 
-@pytest.mark.parametrize("law", LAWS, ids=str)
+@pytest.mark.parametrize("law", LAWS)
 def test_samples_follow_the_marginals(law):
     P = nxc.normalized_mass([0.5, 1, 3], law)
     sample = P.rvs(5000, random_state=1)
@@ -90,7 +90,7 @@ def test_samples_follow_the_marginals(law):
     assert_distributed(P.marginal(1).rvs(5000, random_state=2), P.marginal(1).cdf)
 
 
-@pytest.mark.parametrize("law", ["gamma", "levy", nxc.Stable(0.05)], ids=str)
+@pytest.mark.parametrize("law", ["gamma", "levy", nxc.Stable(0.05)])
 @pytest.mark.parametrize("shape", [1e-6, 1e-3, 3e5])
 def test_samples_survive_masses_outside_the_range_of_a_float(law, shape):
     P = nxc.normalized_mass([shape, 3 * shape], law)
@@ -105,7 +105,7 @@ def test_tiny_gamma_masses_of_different_scales_are_sampled_exactly():
     assert_frequency(P.rvs(5000, random_state=1)[:, 0] < 0.5, below)
 
 
-@pytest.mark.parametrize("law", [*LAWS[:3], stats.lognorm(1)], ids=str)
+@pytest.mark.parametrize("law", [*LAWS[:3], stats.lognorm(1)])
 def test_shape_0_is_a_share_of_exactly_0(law):
     P, without = nxc.normalized_mass([1, 0, 3], law), nxc.normalized_mass([1, 3], law)
     assert not P.rvs(50, random_state=1)[:, 1].any()

@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core import wide
 from ...core.compiled import chunks, kernel
 from ...core.types import Floats, Ints
 from .growth import Growth
@@ -22,7 +21,7 @@ def applies(growth: Growth) -> bool:
     masses = growth.masses
     # The total never falls, so once it is this large, tiny masses count for nothing.
     return masses.own[0] > 1e-200 and all(
-        growth.masses_are_shapes or part is None or part.max() < 1e200
+        growth.masses_are_shapes or part is None or part[part.argmax()] < 1e200
         for part in (masses.member, masses.own, masses.planting)
     )
 
@@ -36,7 +35,9 @@ def attach(growth: Growth) -> None:
     follow = _follow.over(len(parent) - born)
     for start, stop in chunks(born, len(parent)):
         entries = pick(growth.rng.random(stop - start), _seen(growth, start, stop))
-        follow(start, entries, parent)
+        chosen = parent[start:stop]
+        chosen |= entries >> 1  # newcomers hold 0, or −1 if they plant
+        follow(start, ((entries & 1) < (chosen >= 0)).nonzero()[0], parent)
 
 
 def _seen(growth: Growth, start: int, stop: int) -> Ints:
@@ -83,55 +84,50 @@ def _even_picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
 
 
 @kernel
-def _follow(start: int, entries: Ints, parent: Ints) -> None:
-    """A vertex's mass leads to its parent, and a cluster's own mass to its vertex."""
-    v = start
-    for entry in entries:
-        vertex = entry >> 1
-        above = parent[vertex]
-        # Newcomers hold 0, or −1 if they plant.
-        parent[v] |= vertex if entry & 1 else above
-        v += 1
+def _follow(start: int, newcomers: Ints, parent: Ints) -> None:
+    """These landed on a vertex's mass, which leads to that vertex's parent."""
+    for i in newcomers:
+        parent[start + i] = parent[parent[start + i]]
 
 
 def _choose_roots(growth: Growth, planting: Floats) -> None:
     """Who plants depends on the totals alone, which leave out the roots' masses."""
     born, parent, masses = growth.born, growth.parent, growth.masses
-    member, own, planting = (
-        wide.to_floats(part) for part in (masses.member, masses.own, planting)
-    )
-    clusters = own[:born].sum() + member[:born][parent[:born] >= 0].sum()
-    totals = float(clusters), float(planting[:born].sum()), 0.0
-    plant = _plant.over(len(parent) - born)
-    for start, stop in chunks(born, len(parent)):
-        uniforms = growth.rng.random(stop - start)
+    plant, totals = _plant.over(len(parent)), (0.0, 0.0, 0.0)
+    for start, stop in chunks(0, len(parent)):
+        parts = (x[start:stop] for x in (masses.member, masses.own, planting))
         totals = plant(
-            start, uniforms, growth.step, member, own, planting, parent, *totals
-        )
+            start, born, growth.step, parent, growth.rng.random(stop - start),
+            *(np.maximum(part, 0.0) for part in parts), *totals,
+        )  # fmt: skip
 
 
 @kernel
 def _plant(
-    start: int,
-    uniforms: Floats,
+    v: int,
+    born: int,
     step: Ints,
-    member: Floats,
-    own: Floats,
-    planting: Floats,
     parent: Ints,
+    uniforms: Floats,
+    members: Floats,
+    owns: Floats,
+    plantings: Floats,
     cluster_total: float,
     planting_total: float,
     chance: float,
 ) -> tuple[float, float, float]:
-    v = start
-    for uniform in uniforms:
-        if step[v] != step[v - 1]:
-            chance = planting_total / (planting_total + cluster_total)
-        if uniform < chance:
-            parent[v] = -1
-            cluster_total += own[v]
+    for uniform, member, own, planting in zip(uniforms, members, owns, plantings):  # noqa: B905
+        if v < born:
+            is_root = parent[v] < 0
         else:
-            cluster_total += own[v] + member[v]
-        planting_total += planting[v]
+            if step[v] != step[v - 1]:
+                chance = planting_total / (planting_total + cluster_total)
+            is_root = uniform < chance
+        if is_root:
+            parent[v] = -1
+            cluster_total += own
+        else:
+            cluster_total += own + member
+        planting_total += planting
         v += 1
     return cluster_total, planting_total, chance

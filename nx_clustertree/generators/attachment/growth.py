@@ -1,6 +1,7 @@
 """What every rule is given."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,15 @@ class Masses:
     """Its cluster's own mass."""
     planting: Floats | None
     """Its planting mass. A constant one is the first vertex's; the others' are 0."""
+
+
+class Seating(NamedTuple):
+    """The restaurant of a wave that shares one draw of the masses."""
+
+    picked_afresh: Ints
+    """A flag for each vertex; empty if no picks repeat."""
+    discount: float
+    strength: float
 
 
 @dataclass
@@ -44,28 +54,19 @@ class Growth:
 
     def rescaling(self) -> tuple[Floats, float, float, np.random.Generator]:
         """The fitness (empty for none) and the other arguments of `member_mass`."""
-        if self.fitness is None or self.eta == 0:
-            return np.empty(0), self.eta, self.law.power, self.rng
+        fitness = np.empty(0) if self.fitness is None or not self.eta else self.fitness
         # numba does not lock a Generator, so it never draws from the caller's.
         private = np.random.default_rng(self.rng.integers(2**63, size=2))
-        return self.fitness, self.eta, self.law.power, private
+        return fitness, self.eta, self.law.power, private
 
-    def seating(self) -> tuple[Ints, float, float]:
-        """The last three arguments of `repeated`; the first is empty if none repeat."""
-        discount, strength = self.restaurant or (0.0, 0.0)
+    def seating(self) -> Seating:
         size = len(self.parent) if self.restaurant else 0
-        return np.zeros(size, np.int8), discount, strength
+        return Seating(np.zeros(size, np.int8), *self.restaurant or (0.0, 0.0))
 
 
 @kernel_helper
 def repeated(
-    v: int,
-    first: int,
-    total_shape: float,
-    uniform: float,
-    picked_afresh: Ints,
-    discount: float,
-    strength: float,
+    seating: Seating, v: int, first: int, total_shape: float, uniform: float
 ) -> int:
     """The earlier arrival of the wave whose pick `v` repeats, or −1 for a fresh pick.
 
@@ -73,6 +74,7 @@ def repeated(
     guest uniformly weighs each table by its size, and leaving a table's first guest
     with probability `discount` moves that much from each table to a new one.
     """
+    picked_afresh, discount, strength = seating
     earlier = v - first
     x = uniform * (earlier + strength * total_shape)
     if x < earlier:

@@ -19,7 +19,7 @@ class Lookup:
         self._sums = sums
         self._search = _search.compiled(count)
         if self._search is not None:
-            buckets = len(sums) // 2
+            buckets = len(sums) // 3
             self._scale = buckets / sums[-1]
             self._guide = np.zeros(buckets + 2, np.uint32)
             _fill_guide.over(BREAK_EVEN)(sums, self._scale, self._guide)
@@ -59,18 +59,15 @@ def _fill_guide(sums: Floats, scale: float, guide: Ints) -> None:
 def _search(
     sums: Floats, scale: float, guide: Ints, points: Floats, found: Ints
 ) -> None:
-    # The first two passes do not branch on what they load, so their misses overlap.
-    last = len(sums) - 1
+    # Short passes that do not branch on what they load have many misses in flight.
     for start in range(0, len(points), 1024):
-        stop = min(start + 1024, len(points))
-        for i in range(start, stop):
-            found[i] = guide[int(points[i] * scale)]
-        for i in range(start, stop):
-            j, x = found[i], points[i]
-            for offset in range(4):
-                found[i] += sums[min(j + offset, last)] <= x
-        for i in range(start, stop):
-            j, x = found[i], points[i]
-            if sums[j] <= x:
-                high: Any = np.int64(guide[int(x * scale) + 1])
-                found[i] = bisect(sums, x, j + 1, high)
+        batch, at = points[start : start + 1024], found[start : start + 1024]
+        for i in range(len(batch)):
+            at[i] = guide[int(batch[i] * scale)]
+        for _ in range(4):
+            for i in range(len(batch)):
+                at[i] += sums[at[i]] <= batch[i]
+        for i in range(len(batch)):
+            if sums[at[i]] <= batch[i]:
+                high: Any = np.int64(guide[int(batch[i] * scale) + 1])
+                at[i] = bisect(sums, batch[i], at[i] + 1, high)

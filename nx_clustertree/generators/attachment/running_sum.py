@@ -15,7 +15,7 @@ from ...core import wide
 from ...core.compiled import chunks, kernel
 from ...core.types import Floats, Ints
 from ...models.laws import member_mass
-from .growth import Growth, repeated
+from .growth import Growth, Seating, repeated
 from .lookup import Lookup, bisect
 
 _SMALLEST_BLOCK = 512
@@ -35,7 +35,7 @@ def attach(growth: Growth) -> None:
     block_start = growth.born
     while block_start < n:
         block = slice(
-            block_start, min(n, block_start + max(_SMALLEST_BLOCK, block_start // 4))
+            block_start, min(n, block_start + max(_SMALLEST_BLOCK, block_start // 8))
         )
         settled = state[0]
         if sums[2 * settled - 1] > 1e-200:
@@ -49,7 +49,7 @@ def attach(growth: Growth) -> None:
             state = loop(
                 start, uniforms, settled, growth.step, parent, parent_fitness,
                 masses.member, masses.own, planting, sums,
-                *rescaling, *seating, *state,
+                *rescaling, seating, *state,
             )  # fmt: skip
         block_start = block.stop
 
@@ -62,9 +62,10 @@ def _pick_among_settled(
     for start, stop in chunks(block.start, block.stop):
         entries = lookup(growth.rng.random(stop - start) * sums[-1])
         vertices = entries >> 1
-        parent[start:stop] = np.where(entries & 1, vertices, parent[vertices])
+        above = parent.take(vertices)
+        parent[start:stop] = above + (entries & 1) * (vertices - above)
         if len(fitness):
-            parent_fitness[start:stop] = fitness[parent[start:stop]]
+            fitness.take(parent[start:stop], out=parent_fitness[start:stop])
 
 
 @kernel
@@ -83,9 +84,7 @@ def _attach(
     eta: float,
     power: float,
     rng: np.random.Generator,
-    picked_afresh: Ints,
-    discount: float,
-    strength: float,
+    seating: Seating,
     seen: int,
     unit: float,
     planting_total: float,
@@ -110,11 +109,8 @@ def _attach(
         total = cluster_total + planting_total
         x = uniforms[v - start, 0] * total
         leader = -1
-        if len(picked_afresh):
-            leader = repeated(
-                v, seen, total * unit, uniforms[v - start, 1],
-                picked_afresh, discount, strength,
-            )  # fmt: skip
+        if len(seating.picked_afresh):
+            leader = repeated(seating, v, seen, total * unit, uniforms[v - start, 1])
         if leader >= 0 or x >= sums[2 * settled - 1]:
             if leader >= 0:
                 parent[v] = parent[leader]

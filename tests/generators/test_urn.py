@@ -1,0 +1,29 @@
+"""The leaf rule's sampler, on weights that straddle its bins and its sum tree."""
+
+import numpy as np
+import pytest
+
+from nx_clustertree.core import wide
+from nx_clustertree.core.compiled import _as_memoryviews
+from nx_clustertree.generators.attachment import urn
+from tests import evidence
+
+
+@pytest.mark.parametrize("heavy", [1e-9, 0.1, 3.0, 1e9, 1e30])
+def test_picks_follow_the_latest_weights(heavy):
+    rng = np.random.default_rng(1)
+    slots, changes = 40, 3000
+    bag, total = _as_memoryviews(urn.empty(changes + slots, heavy)), 0
+    # Vast weights come and go first, and must leave no trace.
+    passing = wide.from_logs(rng.standard_cauchy(changes) * 10)
+    for weight in passing.tolist():
+        total = urn.put(bag, total, int(rng.integers(slots)), weight)
+    weights = rng.lognormal(size=slots)
+    for slot, weight in enumerate(weights.tolist()):
+        total = urn.put(bag, total, slot, weight)
+
+    points = rng.random(40_000) * urn.bound(bag, total)
+    picks = [urn.trial(bag, x, rng) for x in points.tolist()]
+    accepted = [slot for slot in picks if slot >= 0]
+    assert len(accepted) > len(picks) / 2
+    evidence.assert_follows(accepted, dict(enumerate(weights / weights.sum())))
