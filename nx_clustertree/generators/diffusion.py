@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.compiled import chunks
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
 from ..models.divergence import DEFAULT_C, MAX_LATENESS, Divergence, Rate, as_rate
@@ -128,9 +129,8 @@ def _dress(
     sigma: float,
     rng: np.random.Generator,
 ) -> TreeArrays:
-    """Label the tips at random, and add times and positions."""
-    above, n = skeleton.parent, len(skeleton.parent)
-    tips_above = rng.permutation(skeleton.tip_parent)
+    """Number the vertices, and add times and positions."""
+    above, tips_above, n = skeleton.parent, skeleton.tip_parent, len(skeleton.parent)
 
     def numbered(tips: Any, splits: Array) -> Array:
         """Individuals first, then the splits in reverse preorder."""
@@ -152,13 +152,20 @@ def _dress(
     }
     if dim:
         position = np.empty((2 * n, dim))
-        spread, tip_spread = sigma * np.sqrt(length), sigma * np.sqrt(tip_length)
-        for axis in range(dim):
-            at_splits = sum_from_root(above, rng.normal(0.0, spread))
-            at_tips = at_splits[tips_above] + tip_spread * rng.standard_normal(n)
-            position[:, axis] = numbered(at_tips, at_splits)
+        for axis in position.T:
+            at_splits = sum_from_root(above, _moves(length, sigma, rng))
+            axis[n:] = at_splits[::-1]
+            for start, stop in chunks(0, n):
+                tips = slice(start, stop)
+                moves = _moves(tip_length[tips], sigma, rng)
+                axis[tips] = at_splits[tips_above[tips]] + moves
         data["position"] = position[:, 0] if dim == 1 else position
     return TreeArrays(parent, data, {"length": numbered(tip_length, length)})
+
+
+def _moves(length: Floats, sigma: float, rng: np.random.Generator) -> Floats:
+    # Adding 0.0 turns the origin's −0.0 into 0.0.
+    return sigma * np.sqrt(length) * rng.standard_normal(len(length)) + 0.0
 
 
 def _lengths(above: Ints, lateness: Floats, height: Floats) -> Floats:

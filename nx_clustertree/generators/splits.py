@@ -15,7 +15,7 @@ from ..models.splitting import divergence_factors
 
 
 class Skeleton(NamedTuple):
-    """The origin (0) and the n − 1 splits in preorder, and the n tips left to right."""
+    """The origin (0) and the n − 1 splits in preorder, and the n tips in random order."""
 
     parent: Ints
     size: Ints
@@ -36,9 +36,21 @@ def draw_skeleton(n: int, a: float, rng: np.random.Generator) -> Skeleton:
         split(
             start, uniforms, a, factors, harmonic, parent, size, first_tip, tip_parent
         )
+    swap = _swap.over(n)
+    for start, stop in chunks(0, n):  # rng.shuffle is slower, and deaf to Ctrl-C
+        places = rng.random(stop - start) * np.arange(start + 1, stop + 1)
+        swap(start, places.astype(np.int32), tip_parent)
     wait = np.zeros(n)
     wait[1:] = rng.standard_exponential(n - 1) / harmonic[size[1:] - 1]
     return Skeleton(parent, size, wait, tip_parent)
+
+
+@kernel
+def _swap(i: int, places: Ints, items: Ints) -> None:
+    """Steps of a Fisher–Yates shuffle."""
+    for j in places:
+        items[i], items[j] = items[j], items[i]
+        i += 1
 
 
 @kernel

@@ -42,8 +42,8 @@ PINNED = {
     "leaf": "b8f6dcb851",
     "leaf-tiny": "d6765891c7",
     "leaf-redrawn": "5c0409b8b0",
-    "diffusion": "b5838bfd25",
-    "balanced": "e3de6e0169",
+    "diffusion": "a0549bca30",
+    "balanced": "2b2aefca6e",
 }
 
 
