@@ -15,7 +15,7 @@ from ..models.splitting import divergence_factors
 
 
 class Skeleton(NamedTuple):
-    """The origin (0) and the n − 1 splits in preorder, and the n tips in random order."""
+    """The origin (0) and the n − 1 splits in preorder, and the n tips, shuffled."""
 
     parent: Ints
     size: Ints
