@@ -23,5 +23,7 @@ def _clean_slate(request, doctest_namespace):
         # Examples in the docs save files.
         scratch = request.getfixturevalue("tmp_path")
         request.getfixturevalue("monkeypatch").chdir(scratch)
+    warnings = np.geterr()
     yield
     plt.close("all")
+    assert np.geterr() == warnings

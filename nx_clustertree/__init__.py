@@ -14,64 +14,59 @@ from .generators.diffusion import dirichlet_diffusion_tree
 from .models.divergence import Divergence
 from .models.laws import Stable
 from .replicates import ensemble
-from .structure import attachment_probabilities, clusters, tree_statistics
+from .structure.chances import attachment_probabilities
+from .structure.shape import clusters, tree_statistics
 from .trees.arrays import TreeArrays
 
 if TYPE_CHECKING:
-    from .figures import (
-        draw_clusters,
-        draw_diffusion_tree,
-        draw_growth,
-        plot_degree_law,
-        plot_mass_marginals,
-        plot_simplex,
-        tree_layout,
-    )
-    from .observed import (
-        Fit,
-        diffusion_log_likelihood,
-        fit_diffusion,
-        fit_growth,
-        from_table,
-        growth_log_likelihood,
-        read_newick,
-        to_linkage,
-        to_newick,
-    )
-    from .theory import (
-        convolve,
-        degree_law,
-        laplace_transform,
-        mass_distribution,
-        normalized_mass,
-    )
+    from .figures.clusters import draw_clusters
+    from .figures.degrees import plot_degree_law
+    from .figures.diffusion import draw_diffusion_tree
+    from .figures.growth import draw_growth
+    from .figures.layout import tree_layout
+    from .figures.marginals import plot_mass_marginals
+    from .figures.simplex import plot_simplex
+    from .observed.diffusion.fit import fit_diffusion
+    from .observed.diffusion.likelihood import diffusion_log_likelihood
+    from .observed.fitting.result import Fit
+    from .observed.formats.linkage import to_linkage
+    from .observed.formats.newick_in import read_newick
+    from .observed.formats.newick_out import to_newick
+    from .observed.formats.table import from_table
+    from .observed.growth.fit import fit_growth
+    from .observed.growth.likelihood import growth_log_likelihood
+    from .theory.degrees.choose import degree_law
+    from .theory.laplace import laplace_transform
+    from .theory.masses import mass_distribution
+    from .theory.shares import normalized_mass
+    from .theory.sums import convolve
 
 __version__ = "0.1.0"
 
 # These need scipy or matplotlib, which take several times as long to import as all of
 # the rest. They load when first used.
 _ON_DEMAND = {
-    "convolve": "theory",
-    "degree_law": "theory",
-    "laplace_transform": "theory",
-    "mass_distribution": "theory",
-    "normalized_mass": "theory",
-    "draw_clusters": "figures",
-    "draw_diffusion_tree": "figures",
-    "draw_growth": "figures",
-    "plot_degree_law": "figures",
-    "plot_mass_marginals": "figures",
-    "plot_simplex": "figures",
-    "tree_layout": "figures",
-    "Fit": "observed",
-    "diffusion_log_likelihood": "observed",
-    "fit_diffusion": "observed",
-    "fit_growth": "observed",
-    "from_table": "observed",
-    "growth_log_likelihood": "observed",
-    "read_newick": "observed",
-    "to_linkage": "observed",
-    "to_newick": "observed",
+    "convolve": "theory.sums",
+    "degree_law": "theory.degrees.choose",
+    "laplace_transform": "theory.laplace",
+    "mass_distribution": "theory.masses",
+    "normalized_mass": "theory.shares",
+    "draw_clusters": "figures.clusters",
+    "draw_diffusion_tree": "figures.diffusion",
+    "draw_growth": "figures.growth",
+    "plot_degree_law": "figures.degrees",
+    "plot_mass_marginals": "figures.marginals",
+    "plot_simplex": "figures.simplex",
+    "tree_layout": "figures.layout",
+    "Fit": "observed.fitting.result",
+    "diffusion_log_likelihood": "observed.diffusion.likelihood",
+    "fit_diffusion": "observed.diffusion.fit",
+    "fit_growth": "observed.growth.fit",
+    "from_table": "observed.formats.table",
+    "growth_log_likelihood": "observed.growth.likelihood",
+    "read_newick": "observed.formats.newick_in",
+    "to_linkage": "observed.formats.linkage",
+    "to_newick": "observed.formats.newick_out",
 }
 
 __all__ = [

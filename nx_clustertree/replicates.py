@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from .core import checks
+from .core.runtime import optional_module
 from .core.seeds import Seed, as_generator
 
 MAX_REPLICATES = 10**8
@@ -95,7 +95,7 @@ def ensemble(
     if n_jobs == 1:
         results = (_replicate(*call) for call in calls)
     else:
-        joblib = _extra("joblib")
+        joblib = optional_module("joblib", "parallel")
         # Only backends that can hand results over one by one can drive the bar.
         backend, _ = joblib.parallel.get_active_backend()
         return_as = "generator" if backend.supports_return_generator else "list"
@@ -103,7 +103,9 @@ def ensemble(
             joblib.delayed(_replicate)(*call) for call in calls
         )
     if progress:
-        results = _extra("tqdm.auto").tqdm(results, total=count, unit="tree")
+        results = optional_module("tqdm.auto", "parallel").tqdm(
+            results, total=count, unit="tree"
+        )
     return list(results)
 
 
@@ -124,13 +126,3 @@ def _replicate(
         else:  # its arguments are data, such as a missing key
             error.add_note(f"in replicate {index}")
         raise
-
-
-def _extra(module: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise ImportError(
-            f"n_jobs and progress need {module.split('.')[0]}, from the extra "
-            '"parallel": run pip install ".[parallel]" in a checkout of nx_clustertree'
-        ) from error

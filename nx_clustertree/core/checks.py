@@ -15,7 +15,7 @@ from .types import Floats
 class ParameterError(nx.NetworkXError, ValueError):
     """An argument that a function cannot accept.
 
-    It is both a ``networkx.NetworkXError`` and a ``ValueError``.
+    Catching either ``networkx.NetworkXError`` or ``ValueError`` catches it.
 
     Examples
     --------
@@ -37,12 +37,17 @@ _brief.maxstring = _brief.maxother = 60
 
 def show(value: object) -> str:
     """Quote a user's value in a message, briefly and without numpy's wrapping."""
-    return _brief.repr(value.item() if isinstance(value, np.generic) else value)
+    text = _brief.repr(value.item() if isinstance(value, np.generic) else value)
+    return f"this {type(value).__name__}" if "\n" in text else text
 
 
 def refuse(name: str, allowed: str, value: object) -> ParameterError:
     """The error for a bad argument: its name, what is allowed, and its value."""
     return ParameterError(f"{name} must be {allowed}, not {show(value)}")
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, float | int | numbers.Real) and not isinstance(value, bool)
 
 
 def number(
@@ -52,7 +57,7 @@ def number(
     accepts: Callable[[float], bool] = math.isfinite,
 ) -> float:
     """Return `value` as a finite float that `accepts` is true of."""
-    if isinstance(value, float | int | numbers.Real) and not isinstance(value, bool):
+    if is_number(value):
         try:
             real = float(value)
         except OverflowError:
@@ -98,15 +103,24 @@ def flag(name: str, value: Any) -> bool:
     raise refuse(name, "True or False", value)
 
 
-def vector(name: str, values: Any, allowed: str) -> Floats:
-    """Return a flat sequence of numbers as a new float array."""
+def as_floats(
+    name: str, values: Any, allowed: str = "a number or an array of numbers"
+) -> Floats:
+    """Return a number, or an array of any shape, as a new float array."""
     try:
         array = np.asarray(values)
-        if array.ndim == 1 and array.dtype.kind in "iufO":
+        if array.dtype.kind in "iufO" and values is not None:
             return array.astype(float)
     except (TypeError, ValueError, OverflowError):
         pass
     raise refuse(name, allowed, values)
+
+
+def vector(name: str, values: Any, allowed: str) -> Floats:
+    """Return a flat sequence of numbers as a new float array."""
+    if (array := as_floats(name, values, allowed)).ndim != 1:
+        raise refuse(name, allowed, values)
+    return array
 
 
 def each(name: str, values: Floats, good: Any, allowed: str) -> None:

@@ -16,8 +16,9 @@ from ..core.types import Floats, Ints
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_over_children
 from . import style
+from .frame import frame
 from .layout import edge_segments, place, read_tree
-from .sizes import Fitter, MassScale, frame
+from .sizes import Fitter, MassScale
 
 _KINDS = {"leaf cluster": style.GREEN, "hybrid": style.ORANGE, "deep": style.BLUE}
 _FILL = 0.2
@@ -75,7 +76,7 @@ def draw_clusters(
     legend = checks.flag("legend", legend)
     tree = read_tree(G)
     placement = place(tree, pos)
-    mass = _masses(tree)
+    mass = tree.optional("mass")
 
     ax = style.axes(ax)
     marks = _Marks(ax, tree, placement.points, mass)
@@ -86,20 +87,9 @@ def draw_clusters(
     return ax
 
 
-def _masses(tree: Rooted) -> Floats:
-    """NaN where a vertex has none."""
-    mass = tree.numbers("mass")
-    if mass is None:
-        return np.full(len(tree), np.nan)
-    if (mass < 0).any():
-        v = int((mass < 0).argmax())
-        raise checks.refuse(f"the 'mass' of {tree.name(v)}", "0 or more", mass[v])
-    return mass
-
-
 def _cluster_kinds(tree: Rooted) -> Ints:
     """For each vertex, the place in `_KINDS` of the cluster of its children."""
-    leaves = sum_over_children(tree.parent, (tree.in_degree == 0).astype(np.int64))
+    leaves = tree.leaf_children
     return (leaves < tree.in_degree).astype(int) + (leaves == 0)
 
 

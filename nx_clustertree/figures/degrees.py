@@ -14,6 +14,7 @@ from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Ints
+from ..theory.degrees.choose import degree_law
 from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
 from . import degree_curves as curves
@@ -101,12 +102,14 @@ def plot_degree_law(
     earlier = sum(line.get_gid() == "data" for line in ax.lines)
     color = style.series_color(earlier) if color is None else color
     ax.set(xscale="log", yscale="log", xlabel="in-degree $k$", ylabel=_Y_LABELS[kind])
-    ax.plot(
+    (data,) = ax.plot(
         x[0][median > 0], median[median > 0], ls="", color=color, ms=4, mew=0.8,
         marker=_MARKERS[earlier % len(_MARKERS)], mfc="none", gid="data",
         label=_data_label(label, histograms) + remark,
     )  # fmt: skip
     if len(histograms) > 1:
+        if limit is None and (median > 0).sum() > 1:  # to tell it from observed data
+            data.set(ls="-", lw=1.2, marker="")
         ax.fill_between(
             x[0], low, high, color=color, alpha=0.2, lw=0, gid="band",
             label=None if earlier else "10th to 90th percentile",
@@ -126,7 +129,8 @@ def _read(trees: Any, theory: Any) -> tuple[list[Ints], Any, str]:
         named = ((f"trees[{i}]", G) for i, G in enumerate(trees))
     else:
         raise checks.refuse("trees", "a tree or a list of trees", trees)
-    histograms, models = [], []
+    histograms: list[Ints] = []
+    models = []
     for name, G in named:
         tree = Rooted(G, name)
         checks.whole(f"the number of vertices in {name}", len(tree), 1)
@@ -139,8 +143,6 @@ def _read(trees: Any, theory: Any) -> tuple[list[Ints], Any, str]:
         return histograms, theory, ""
     if not theory:
         return histograms, None, ""
-    from ..theory import degree_law  # not above, to spare the tree drawings scipy
-
     try:
         law = degree_law(G)
     except ParameterError:

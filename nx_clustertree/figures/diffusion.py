@@ -16,10 +16,11 @@ from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats, Ints
 from ..models.splitting import GENERATOR
+from ..trees.branches import checked_lengths, positions
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root
 from . import style
-from .layout import band_rows, edge_segments, read_tree, tip_counts
+from .layout import band_rows, edge_segments, read_tree
 
 _COORDINATES_NEEDED = {"dendrogram": 0, "paths": 1, "plane": 2}
 _SMALLEST_FONT = 5.0
@@ -75,7 +76,7 @@ def draw_diffusion_tree(
     tree = read_tree(G)
     position = np.empty((len(tree), 0)) if kind == "dendrogram" else _positions(tree)
     kind = _checked_kind(kind, position, log_height)
-    tips = tip_counts(tree)
+    tips = tree.tip_counts
     if kind == "plane":
         points, x_label = position[:, :2], "position[0]"
     else:
@@ -99,7 +100,11 @@ def draw_diffusion_tree(
         style.keep_only_x_axis(ax)
         style.make_room(ax, left=0.01)  # or a first split with no stem is cut in half
     if legend and (most := tips[tree.parent >= 0].max(initial=0)) > 1:
-        _add_legend(ax, int(most))
+        _add_legend(
+            ax,
+            int(most),
+            "individual" if tree.graph.get("model") == GENERATOR else "tip",
+        )
     if kind == "dendrogram":
         _name_tips(ax, tree, points)
     return ax
@@ -107,18 +112,10 @@ def draw_diffusion_tree(
 
 def _positions(tree: Rooted) -> Floats:
     """A row of coordinates for each vertex, of length 0 if the tree has none."""
-    column = tree.column("position")
-    if column is None or not len(tree):
+    if tree.column("position") is None or not len(tree):
         return np.empty((len(tree), 0))
-    try:
-        rows = column.tolist() if column.dtype == object else column
-        position = np.array(rows, float).reshape(len(tree), -1)
-        if np.isfinite(position).all():
-            return position
-    except (TypeError, ValueError):
-        pass
-    allowed = "the same count of finite numbers at every vertex"
-    raise checks.refuse("G's 'position'", allowed, column.tolist())
+    need = "any kind but 'dendrogram' needs a 'position' at every vertex"
+    return positions(tree, np.arange(len(tree)), need)
 
 
 def _checked_kind(kind: Any, position: Floats, log_height: bool) -> str:
@@ -142,11 +139,10 @@ def _clock(tree: Rooted, log_height: bool) -> tuple[Floats, str]:
     """Each vertex's place on the x axis, and the name of that axis."""
     if tree.column("height") is None:
         length = tree.numbers("length", edge=True)
-        is_child = tree.parent >= 0
-        if length is None or not np.isfinite(length[is_child]).all():
+        if length is None or np.isnan(length := checked_lengths(tree, length)).any():
             depth = tree.depth.astype(float)
             return depth.max(initial=0) - depth, "height, in edges"
-        distance = sum_from_root(tree.parent, np.where(is_child, length, 0.0))
+        distance = sum_from_root(tree.parent, length)
         return distance.max(initial=0) - distance, "height"
     height = tree.require("height", "though other vertices have")
     checks.each("G's 'height'", height, height < np.inf, "finite")
@@ -158,12 +154,19 @@ def _clock(tree: Rooted, log_height: bool) -> tuple[Floats, str]:
 def _use_log_axis(ax: Axes, height: Floats) -> Floats:
     """Set up the axis, and return the heights with 0 moved to a tick of its own."""
     decades = np.log10(height[height > 0]) if height.any() else np.zeros(1)
-    top, bottom = int(np.floor(decades.max())), decades.min()
+    top = int(np.floor(decades.max()))
+    bottom = min(decades.min(), top)  # so that the axis holds a power of ten
     stride = max(1, int(np.ceil((top - bottom) / 5)))
     powers = np.arange(top, bottom - stride / 4, -stride)
     zero = 10 ** max(min(bottom - stride / 4, powers[-1] - stride / 2), -307)
     ax.set_xscale("log")
-    ax.set_xticks([*10.0**powers, zero], [*(f"$10^{{{p:.0f}}}$" for p in powers), "0"])
+    ticks = {10.0**p: f"$10^{{{p:.0f}}}$" for p in powers}
+    if len(ticks) == 1:  # one power of ten gives no sense of scale
+        steps = 10.0**top * np.array([1, 2, 5])
+        ticks = {
+            x: f"{x:g}" for x in steps if x <= max(height.max(initial=0), steps[0])
+        }
+    ax.set_xticks([*ticks, zero], [*ticks.values(), "0"])
     ax.set_xticks([], minor=True)
     return height.clip(zero)
 
@@ -181,7 +184,7 @@ def _span_clock(ax: Axes, x: Floats, falling: bool) -> None:
 def _strokes(ax: Axes, tips: Ints, most: int) -> tuple[Floats, Floats]:
     """The widths and colours of branches that carry these numbers of individuals."""
     base = mpl.rcParams["lines.linewidth"]
-    thinnest = np.clip(4 / np.sqrt(most), 0.15, 0.7)
+    thinnest = np.clip(4 / np.sqrt(most), 0.3, 0.7)
     width = base * np.interp(np.sqrt(tips), [1, np.sqrt(max(most, 8))], [thinnest, 3])
     darkest = (style.tint(ax, style.BLUE, 1) + style.tint(ax, style.ink(), 1))[0] / 2
     # Thousands of tips merge into a wash, which must not drown the wider branches.
@@ -235,14 +238,14 @@ def _finish_plane(ax: Axes, tree: Rooted, points: Floats) -> None:
     ax.apply_aspect()  # so that the legend is fitted to the narrower axes
 
 
-def _add_legend(ax: Axes, most: int) -> None:
+def _add_legend(ax: Axes, most: int, unit: str) -> None:
     middle = 10 ** round(np.log10(most) / 2)
     counts = np.unique([1, middle, most])
     handles = [
         Line2D([], [], lw=width, color=color, solid_capstyle="butt", label=f"{count:,}")
         for count, width, color in zip(counts, *_strokes(ax, counts, most), strict=True)
     ]
-    handles[0].set_label("1 individual")
+    handles[0].set_label(f"1 {unit}")
     style.legend_above(ax, handles)
 
 

@@ -17,8 +17,9 @@ from ..core.types import Array, Floats, Ints
 from ..trees.rooted import AnyTree
 from ..trees.walks import sum_over_children
 from . import style
+from .frame import frame
 from .layout import edge_segments, place, read_tree
-from .sizes import Fitter, frame
+from .sizes import Fitter
 
 MAX_SNAPSHOTS = 36
 
@@ -66,7 +67,7 @@ def draw_growth(
 
     tree = read_tree(G)
     checks.whole("the number of vertices in G", len(tree), 1)
-    born = np.arange(len(tree)) if tree.step is None else tree.step
+    born = tree.arrival
     shown = _default_steps(born) if steps is None else _checked_steps(steps, born)
     placement = place(tree, pos)
 
@@ -81,7 +82,10 @@ def draw_growth(
         is_new = born[:count] == born[count - 1]
         snapshot = _Snapshot(ax, tree.parent[:count], placement.points[:count], is_new)
         frame(ax, placement)
-        ax.set_axis_off()
+        if placement.axis and panel > len(shown) - columns:
+            ax.tick_params(labelsize=style.font_size())
+        else:
+            ax.set_axis_off()
         ax.set_title(f"step {step:.15g}", fontsize="medium")
         Fitter(ax, placement, snapshot.resize)
     faces, outlines = _colors(ax)
@@ -137,7 +141,9 @@ class _Snapshot:
         )
 
     def resize(self, room: float) -> None:
-        diameter = min(0.5 * room, 7.0)
+        # The room is that of the whole tree, but an early panel can afford more.
+        least = min(25 / np.sqrt(len(self.is_new)), 3.0)
+        diameter = float(np.clip(0.5 * room, least, 7.0))
         thickness = float(np.clip(0.14 * diameter, 0.25, 0.9))
         self.edges.set_linewidth((thickness + 0.5 * self.edge_is_new).tolist())
         self.vertices.set_sizes(

@@ -11,11 +11,11 @@ import numpy as np
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.compiled import kernel
+from ..core.runtime import collector_paused
 from ..core.types import Floats, Ints
 from ..models.growth import GENERATORS
 from ..trees.rooted import AnyTree, Rooted
-from ..trees.to_graph import collector_paused
-from ..trees.walks import sum_from_root, sum_over_subtree
+from ..trees.walks import sum_from_root
 from .tidy import CLUSTER_GAP, tidy_rows
 
 MAX_PLACED = 10**7
@@ -96,11 +96,6 @@ def edge_segments(parent: Ints, points: Floats) -> Floats:
     """A line from its parent to each vertex that has one."""
     child = np.flatnonzero(parent >= 0)
     return np.stack([points[parent[child]], points[child]], axis=1)
-
-
-def tip_counts(tree: Rooted) -> Ints:
-    """The number of leaves in each vertex's subtree."""
-    return sum_over_subtree(tree.parent, (tree.in_degree == 0).astype(np.int64))
 
 
 def band_rows(parent: Ints, tips: Ints) -> Floats:

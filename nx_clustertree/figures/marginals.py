@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,10 @@ from numpy.typing import ArrayLike
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats
+from ..theory.marginals import FixedShare
+from ..theory.shares import NormalizedMass
 from . import style
 from .shares import share_name, typical_shares
-
-if TYPE_CHECKING:
-    from ..theory.shares import NormalizedMass
 
 MAX_CURVES = 12
 
@@ -105,8 +104,6 @@ def plot_mass_marginals(
 
 def _chosen(P: NormalizedMass, shares: Any, count: int) -> dict[int, Any]:
     """The marginal of each share that is to be plotted."""
-    from ..theory.marginals import FixedShare
-
     marginals = {}
     allowed = "a non-empty sequence of indices"
     listed = (

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core import checks
 from ..core.types import Floats
+from ..theory.shares import NormalizedMass
 
 
 def typical_shares(P: Any) -> Floats:
@@ -13,9 +14,7 @@ def typical_shares(P: Any) -> Floats:
 
     They are the same at every call, and leave numpy's global state alone.
     """
-    from ..theory import shares  # not above, to spare the tree drawings scipy
-
-    if not isinstance(P, shares.NormalizedMass):
+    if not isinstance(P, NormalizedMass):
         raise checks.refuse("P", "a result of normalized_mass", P)
     return P.rvs(500, random_state=0)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,11 +11,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ..core.checks import ParameterError
 from ..core.types import Floats
+from ..theory.marginals import FixedShare
+from ..theory.shares import NormalizedMass
 from . import style
 from .shares import share_name, typical_shares
-
-if TYPE_CHECKING:
-    from ..theory.shares import NormalizedMass
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 """Where each share is 1."""
@@ -91,8 +88,6 @@ def plot_simplex(P: NormalizedMass, *, ax: Axes | None = None) -> Axes:
 
 
 def _check_three(P: NormalizedMass, count: int) -> None:
-    from ..theory.marginals import FixedShare
-
     if count != 3:
         raise ParameterError(
             f"P must have 3 masses, not {count}: plot_mass_marginals takes any number"

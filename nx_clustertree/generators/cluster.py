@@ -35,8 +35,8 @@ def cluster_free_tree(
 
     The *cluster* of a vertex is the set of its children. A newcomer attaches to a
     vertex with probability proportional to the mass of that cluster: its members'
-    masses plus one of its own [1]_. A wave chooses from the tree as it stood when its
-    step began.
+    masses plus one of its own [1]_. The members of a wave see only the vertices of
+    earlier steps.
 
     Parameters
     ----------
@@ -193,8 +193,8 @@ def affine_forest(
 ) -> Any:
     """Grow a random forest, in which a newcomer may plant a new tree.
 
-    This is `cluster_free_tree` with each cluster's own mass split in two. A part of
-    shape δ stays with the cluster. The rest is *planting mass*, and a newcomer that
+    This is `cluster_free_tree`, except that of its own shape β a cluster keeps only
+    δ. The rest is *planting mass*, and a newcomer that
     picks it becomes a root (eq. 31 of [1]_).
 
     Parameters
@@ -257,8 +257,8 @@ def chinese_restaurant_forest(
 ) -> Any:
     """Grow a forest whose trees are the tables of a Chinese restaurant process.
 
-    After j guests, the next starts a table with probability θ/(j + θ), and otherwise
-    attaches to one of them uniformly (§5.1.4 of [1]_).
+    A guest who finds j others either sits alone, with odds of θ to j, or becomes the
+    child of a random one of them (§5.1.4 of [1]_).
 
     Parameters
     ----------

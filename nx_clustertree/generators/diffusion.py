@@ -12,10 +12,12 @@ from ..core.checks import ParameterError
 from ..core.compiled import chunks
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
-from ..models.divergence import DEFAULT_C, MAX_LATENESS, Divergence, Rate, as_rate
+from ..models.divergence import DEFAULT_C, MAX_LATENESS, Divergence, Rate
+from ..models.function_rate import as_rate
 from ..models.splitting import GENERATOR, check_a
-from ..trees.arrays import TreeArrays, check_size, deliver
+from ..trees.arrays import TreeArrays
 from ..trees.walks import sum_from_root
+from .output import check_size, deliver
 from .splits import Skeleton, draw_skeleton
 
 MAX_COORDINATES = 2**32
@@ -34,10 +36,9 @@ def dirichlet_diffusion_tree(
 ) -> Any:
     """Draw a generalised Dirichlet diffusion tree of n individuals.
 
-    The individuals diffuse from time 0 to time 1, one after another. Each follows the
-    earlier ones until it diverges, at a rate ρ(t) that is lower on busier paths. At a
-    junction where m₁ and m₂ went each way, it takes the first with probability
-    (m₁ + a)/(m₁ + m₂ + 2a).
+    The individuals take turns to diffuse over the unit interval of time. Each follows
+    the earlier ones until it diverges, at a rate ρ(t) that is lower on busier paths.
+    At a fork, a side that m have taken has the weight m + a.
 
     Parameters
     ----------
@@ -61,10 +62,11 @@ def dirichlet_diffusion_tree(
     Returns
     -------
     networkx.DiGraph, or the type of `create_using`
-        The individuals are 0 … n−1, the splits n … 2n−2, each above its children, and
-        the origin 2n−1. Edges point from child to parent and have a ``length``. Each
-        vertex has ``mass`` (the individuals that pass through it), ``time``, ``height``
-        (1 − time, at full precision) and ``position`` (a tuple if `dim` is above 1).
+        The first n vertices are the individuals and the last is the origin. A parent
+        has a higher number than its children. Edges point from child to parent and have
+        a ``length``. Each vertex has ``mass`` (the individuals that pass through it),
+        ``time``, ``height`` (1 − time, at full precision) and ``position`` (a tuple if
+        `dim` is above 1).
 
     Raises
     ------

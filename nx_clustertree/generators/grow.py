@@ -19,11 +19,12 @@ from ..models.fitness import fitness_record, fitness_values
 from ..models.growth import GrowthModel
 from ..models.laws import MassLaw, Mean
 from ..models.waves import Waves
-from ..trees.arrays import TreeArrays, check_size, deliver
+from ..trees.arrays import TreeArrays
 from ..trees.walks import sum_over_children
 from .attachment import RULES, Growth, Masses
 from .initial import InitialGraph
 from .masses import cluster_masses, draw_masses
+from .output import check_size, deliver
 
 MAX_REDRAWS = 10**8
 """The most vertices × steps for a law that has to be redrawn in full at every step."""
@@ -83,7 +84,7 @@ def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> N
     if model.rule == "free" and model.own == 0 and not (parent >= 0).any():
         allowed = "positive unless initial_graph has an edge (only a star could grow)"
         raise refuse("beta", allowed, model.own)
-    if model.mass_mode == "redrawn" and model.law.restaurant is None:
+    if model.mass_mode == "redrawn" and not model.law.is_closed:
         steps = round(waves.expected_number)
         if n * steps > MAX_REDRAWS:
             raise ParameterError(
@@ -124,7 +125,7 @@ class _Run:
 
     def redrawn(self) -> tuple[Masses, Floats]:
         law, n = self.model.law, len(self.parent)
-        if law.restaurant is not None:
+        if law.is_closed:
             restaurant = None if self.one_per_step else law.restaurant
             self._attach(self._draw(Mean(), self.born), Mean(), restaurant)
         else:

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from ..core import checks, wide
-from ..core.checks import ParameterError, show
+from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
-from ..models import fitness as fitness_model
-from ..models import records
-from ..models.growth import GrowthModel
+from ..models import records, splitting
+from ..models.growth import GENERATORS, RESTAURANT, GrowthModel
 from ..trees.arrays import TreeArrays, from_listing
 from ..trees.columns import to_values
+from ..trees.grown import checked_fitness, members_masses
 from ..trees.rooted import AnyTree, Rooted
-from ..trees.walks import sum_over_children
 from .attachment import Masses
 
 _OUR_ATTRIBUTES = {"mass", "cluster_mass", "planting_mass", "step", "fitness"}
+_OUR_MODELS = {*GENERATORS.values(), RESTAURANT, splitting.GENERATOR}
 _OUR_RECORDS = {
     *("model", "n", "eta", "beta", "delta", "planting", "planting_mass", "rate"),
     *("arrivals", "law", "mass_mode", "fitness", "initial_graph", "concentration"),
@@ -41,12 +41,12 @@ class InitialGraph:
         roots = np.flatnonzero(tree.parent < 0)
         if model.rule == "leaf" and len(roots) > 1:
             raise ParameterError(
-                "initial_graph must be one tree under the leaf rule, but "
+                "the leaf rule grows from one tree, but "
                 f"{tree.name(roots[1])} is a second root"
             )
-        step = np.zeros(len(tree), np.int64) if tree.step is None else tree.step
+        step = tree.arrival * (tree.step is not None)
         if not (good := (step % 1 == 0) & (abs(step) < 2**62)).all():
-            name = f"the 'step' of {tree.name(good.argmin())} of initial_graph"
+            name = f"the 'step' of {tree.name(good.argmin())}"
             raise checks.refuse(name, "a whole number below 2**62", step[good.argmin()])
         self.step: Ints = step
 
@@ -54,19 +54,15 @@ class InitialGraph:
         self, values: Floats | None, listed: bool, n: int
     ) -> Floats | None:
         """Put the graph's own fitness in place of drawn ones; others default to 1."""
-        stored = self._stored("fitness")
+        stored = checked_fitness(self._tree, self._tree.optional("fitness"))
         known = np.flatnonzero(~np.isnan(stored))
         if not len(known):
             return values
-        if not (good := fitness_model.in_range(stored[known])).all():
-            v = known[good.argmin()]
-            name = f"the 'fitness' of {self._tree.name(v)} of initial_graph"
-            raise checks.refuse(name, fitness_model.ALLOWED, stored[v])
         if values is None:
             values = np.ones(n)
         elif listed and (differs := values[known] != stored[known]).any():
             v = known[differs.argmax()]
-            allowed = f"{stored[v]}, which initial_graph gives {self._tree.name(v)}"
+            allowed = f"{stored[v]}, which is stored at {self._tree.name(v)}"
             raise checks.refuse(f"fitness[{v}]", allowed, values[v])
         values[known] = stored[known]
         return values
@@ -75,23 +71,19 @@ class InitialGraph:
         """Put the masses that the graph carries in place of drawn ones."""
         model, parent = self._model, self.parent
         scale = 1.0 if fitness is None else fitness[: len(parent)]
-        mass, cluster_mass = self._stored("mass"), self._stored("cluster_mass")
-        with np.errstate(invalid="ignore", over="ignore"):
-            members = sum_over_children(parent, np.where(np.isnan(mass), 0.0, mass))
+        mass, cluster_mass = (
+            self._tree.optional("mass"),
+            self._tree.optional("cluster_mass"),
+        )
+        members = members_masses(self._tree, mass, cluster_mass)
+        with np.errstate(invalid="ignore"):
             own = np.where(cluster_mass == members, 0.0, cluster_mass - members)
-        if (short := cluster_mass < members * (1 - 1e-9)).any():
-            v = short.argmax()
-            raise checks.refuse(
-                f"the 'cluster_mass' of {self._tree.name(v)} of initial_graph",
-                f"at least {members[v]}, the mass of its children",
-                cluster_mass[v],
-            )
         _overwrite(masses.member, mass, model.member_shapes(parent, fitness))
         _overwrite(masses.own, np.maximum(own, 0.0), model.own * scale)
         if masses.planting is None:
             return
         if model.planting == "per_vertex":
-            planting = self._stored("planting_mass")
+            planting = self._tree.optional("planting_mass")
             _overwrite(masses.planting, planting, model.planting_shape * scale)
         elif (kept := self._tree.graph.get("planting_mass")) is not None:
             kept = checks.mass("initial_graph.graph['planting_mass']", kept)
@@ -100,8 +92,8 @@ class InitialGraph:
     def keep_cluster_masses(self, cluster_mass: Floats, parent: Ints) -> None:
         """Spare the clusters that have not changed the rounding of a new sum."""
         born = len(self.parent)
-        changed = np.isnan(stored := self._stored("cluster_mass"))
-        drawn = self.parent[np.isnan(self._stored("mass"))]
+        changed = np.isnan(stored := self._tree.optional("cluster_mass"))
+        drawn = self.parent[np.isnan(self._tree.optional("mass"))]
         for above in drawn, parent[born:]:
             changed[above[(above >= 0) & (above < born)]] = True
         cluster_mass[:born][~changed] = stored[~changed]
@@ -117,9 +109,8 @@ class InitialGraph:
         edge_data = {
             name: _padded(tree.column(name, edge=True), n) for name in tree.edge_data
         }
-        ours = (
-            _OUR_RECORDS if "model" in tree.graph else ("rate", "arrivals", "fitness")
-        )
+        is_ours = str(tree.graph.get("model")) in _OUR_MODELS
+        ours = _OUR_RECORDS if is_ours else ("rate", "arrivals", "fitness")
         graph: Mapping[str, Any] = {
             **{key: value for key, value in tree.graph.items() if key not in ours},
             **grown.graph,
@@ -136,17 +127,6 @@ class InitialGraph:
             return range(n)
         unused = filterfalse(set(old).__contains__, count(len(old)))
         return [*old, *islice(unused, n - len(old))]
-
-    def _stored(self, name: str) -> Floats:
-        """An attribute that may be missing (NaN) but not negative."""
-        values = self._tree.numbers(name)
-        if values is None:
-            return np.full(len(self.parent), np.nan)
-        if (negative := values < 0).any():
-            v = negative.argmax()
-            name = f"the {show(name)} of {self._tree.name(v)} of initial_graph"
-            raise checks.refuse(name, "0 or more", values[v])
-        return values
 
 
 def _overwrite(masses: Floats, stored: Floats, shapes: Floats | float) -> None:

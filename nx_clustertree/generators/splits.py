@@ -1,7 +1,7 @@
 """The splits of a diffusion tree, drawn from the top.
 
-By exchangeability, a group of m individuals stays together for an exponential time of
-rate H[m − 1] on the scale of R, and then splits into k and m − k with probability
+By exchangeability, a group of m individuals stays together while R grows by
+Exp(1)/H[m − 1], and then splits into k and m − k with probability
 proportional to w(k) w(m − k), where w(k) = Γ(k + a)/k!.
 """
 

@@ -25,7 +25,7 @@ PLANTINGS = ("per_vertex", "constant")
 MIN_SHAPE, MAX_SHAPE = 1e-6, 1e6
 DEFAULT_BETA = {"leaf": 0.0, "free": 1.0, "forest": 1.0}
 
-_ALLOWED_SHAPE = f"0 or a number from {MIN_SHAPE:g} to {MAX_SHAPE:g}"
+ALLOWED_SHAPE = f"0 or a number from {MIN_SHAPE:g} to {MAX_SHAPE:g}"
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,9 @@ def model_from_record(graph: Mapping[str, Any]) -> GrowthModel:
     return replace(model, law=law)
 
 
+def is_shape(x: Any) -> Any:
+    return (x == 0) | ((x >= MIN_SHAPE) & (x <= MAX_SHAPE))
+
+
 def _shape(name: str, value: Any) -> float:
-    return checks.number(
-        name, value, _ALLOWED_SHAPE, lambda x: x == 0 or MIN_SHAPE <= x <= MAX_SHAPE
-    )
+    return checks.number(name, value, ALLOWED_SHAPE, is_shape)

@@ -1,6 +1,6 @@
 """Mass laws: how a mass of a given shape is drawn.
 
-To add a law, subclass `MassLaw` here.
+To add a law, subclass `MassLaw` and list it in `NAMED`.
 """
 
 from __future__ import annotations
@@ -36,7 +36,10 @@ class MassLaw(ABC):
     @property
     @abstractmethod
     def power(self) -> float:
-        """Multiplying the shape by f multiplies the mass by f**power; 0 for gamma."""
+        """Multiplying the shape by f multiplies the mass by f**power.
+
+        It is 0 if masses do not scale. `member_mass` can redraw those only for gamma.
+        """
 
     @property
     def restaurant(self) -> tuple[float, float] | None:
@@ -46,6 +49,11 @@ class MassLaw(ABC):
         that are closed under convolution have one.
         """
         return None
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether shapes add when masses do."""
+        return self.restaurant is not None
 
     @abstractmethod
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
@@ -203,21 +211,21 @@ def member_mass(
     return wide.from_log(wide.to_log(mass) + power * math.log(fitness))
 
 
-_NAMED: dict[str, MassLaw] = {"gamma": Gamma(), "levy": Stable(0.5)}
+NAMED: dict[str, MassLaw] = {"gamma": Gamma(), "levy": Stable(0.5)}
 
 
 def as_law(law: Law) -> MassLaw:
     """Check a user's ``law`` argument."""
     if isinstance(law, MassLaw):
         return law
-    if isinstance(law, str) and law in _NAMED:
-        return _NAMED[law]
+    if isinstance(law, str) and law in NAMED:
+        return NAMED[law]
     if records.is_frozen(law):
         records.check_on_half_line("law", law)
         return Scaled(law)
     raise checks.refuse(
         "law",
-        "'gamma', 'levy', nxc.Stable(nu) or a frozen scipy distribution "
+        f"{', '.join(map(repr, NAMED))}, an nxc.Stable, or a frozen scipy distribution "
         "such as scipy.stats.lognorm(1)",
         law,
     )
@@ -227,8 +235,8 @@ def law_from_record(name: Any) -> MassLaw:
     """The law that ``G.graph["law"]`` names."""
     if name == records.CUSTOM:
         return Scaled(None)
-    if str(name) in _NAMED:
-        return _NAMED[name]
+    if str(name) in NAMED:
+        return NAMED[name]
     if match := re.fullmatch(r"Stable\((0\.\d+)\)", str(name)):
         return Stable(float(match[1]))
     return as_law(records.rebuild("law", name))

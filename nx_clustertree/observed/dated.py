@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..core.checks import ParameterError, refuse
+from ..core.checks import ParameterError
 from ..core.compiled import kernel
 from ..core.types import Floats, Ints
+from ..trees.branches import checked_lengths, named
 from ..trees.rooted import Rooted
 from ..trees.walks import sum_from_root
 
@@ -45,13 +46,12 @@ def dates(tree: Rooted, advice: str) -> tuple[Floats, Floats] | None:
             return None
         stored = tree.require("height", "though other vertices do")
         length = stored[tree.parent] - stored
-    length = np.append(0.0, length[1:])
-    if not (good := (length >= 0) & (length < np.inf)).all():
-        v = good.argmin()
-        branch = f"the branch above {named(tree, v)}"
-        if np.isnan(length[v]):
-            raise ParameterError(f"{branch} has no 'length': give it one, or {advice}")
-        raise refuse(f"the length of {branch}", "finite and 0 or more", length[v])
+    length = checked_lengths(tree, length)
+    if (missing := np.isnan(length)).any():
+        raise ParameterError(
+            f"the branch above {named(tree, missing.argmax())} has no 'length': give "
+            f"it one, or {advice}"
+        )
     _check_tips_are_level(tree, length, advice)
     height = heights_from_tips(tree.parent, length)
     if stored is not None:
@@ -75,15 +75,3 @@ def _check_tips_are_level(tree: Rooted, length: Floats, advice: str) -> None:
             f"{named(tree, tips[worst])} is at {depth[worst]:.6g} and the median tip "
             f"at {usual:.6g}: date the tree (make it ultrametric), or {advice}"
         )
-
-
-def named(tree: Rooted, v: int | np.integer) -> str:
-    """A vertex for a message, with the name by which its file knows it or its clade."""
-    names = tree.column("name")
-    if names is None:
-        return tree.name(v)
-    if names[v] is not None:
-        return f"{tree.name(v)} ({str(names[v])!r})"
-    below = sum_from_root(tree.parent, (np.arange(len(tree)) == v).astype(np.int64))
-    name = next((name for name in names[below > 0] if name is not None), None)
-    return tree.name(v) + ("" if name is None else f" (above {str(name)!r})")

@@ -11,23 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import checks, wide
+from ..core.checks import as_floats
 from ..core.seeds import Seed, as_generator
 from ..core.types import Floats
 
 MAX_DRAWS = 10**9
 NEGLIGIBLE = math.log(1e-200)
 """A density below this need not be accurate unless its logarithm is asked for."""
-
-
-def as_floats(name: str, values: ArrayLike) -> Floats:
-    """Check an argument that is a number or an array of any shape."""
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind in "iufO" and values is not None:
-            return array.astype(float)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise checks.refuse(name, "a number or an array of numbers", values)
 
 
 def as_list(name: str, items: Any, of: str) -> list[Any]:
@@ -67,35 +57,71 @@ class Distribution(ABC):
     """The shape of the parameters, if they are arrays."""
 
     def pdf(self, x: ArrayLike) -> Any:
-        """The density at `x`."""
+        """The density at `x`.
+
+        Examples
+        --------
+        >>> print(nxc.mass_distribution(1).pdf(1).round(4))
+        0.3679
+        """
         with np.errstate(over="ignore"):
             return np.exp(self._apply(self._logpdf, "x", x, NEGLIGIBLE))
 
     def logpdf(self, x: ArrayLike) -> Any:
-        """The logarithm of the density at `x`."""
+        """The logarithm of the density at `x`.
+
+        Examples
+        --------
+        >>> print(nxc.mass_distribution(1).logpdf(1000))
+        -1000.0
+        """
         return self._apply(self._logpdf, "x", x, -np.inf)
 
     def cdf(self, x: ArrayLike) -> Any:
-        """The probability of `x` or less."""
+        """The probability of `x` or less.
+
+        Examples
+        --------
+        >>> nxc.mass_distribution(1).cdf([0, 1]).round(4)
+        array([0.    , 0.6321])
+        """
         return self._apply(self._cdf, "x", x)
 
     def sf(self, x: ArrayLike) -> Any:
-        """The probability of more than `x`, accurate where it is small."""
+        """The probability of more than `x`, accurate where it is small.
+
+        Examples
+        --------
+        >>> print(f"{nxc.mass_distribution(1).sf(100):.3g}")
+        3.72e-44
+        """
         return self._apply(self._sf, "x", x)
 
     def ppf(self, q: ArrayLike) -> Any:
-        """The quantile function, which inverts `cdf`. It is NaN outside [0, 1]."""
+        """The quantile function, which inverts `cdf`. It is NaN outside [0, 1].
+
+        Examples
+        --------
+        >>> print(nxc.mass_distribution(1).ppf(0.5).round(4))
+        0.6931
+        """
         q = as_floats("q", q)
         x = self._apply(self._ppf, "q", np.where((q > 0) & (q < 1), q, np.nan))
         return np.select([q == 0, q == 1], self.support(), x)[()]
 
     def rvs(self, size: Any = None, random_state: Seed = None) -> Any:
-        """Draw an array of shape `size`. `random_state` is a generator's ``seed``."""
+        """Draw an array of shape `size`. `random_state` is a generator's ``seed``.
+
+        Examples
+        --------
+        >>> nxc.mass_distribution(1).rvs((2, 3), random_state=1).shape
+        (2, 3)
+        """
         shape = self.batch if size is None else as_size(size)
         if self.broadcast("size", shape) != shape:
             raise checks.refuse("size", f"a shape that ends in {self.batch}", size)
         rng = as_generator(random_state, "random_state")
-        return wide.to_floats(self.draw(shape, rng)).reshape(shape)[()]
+        return wide.to_floats(self.draw_wide(shape, rng)).reshape(shape)[()]
 
     @abstractmethod
     def mean(self) -> Any:
@@ -106,7 +132,7 @@ class Distribution(ABC):
         """The least and the greatest value."""
 
     @abstractmethod
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         """A sample as a flat array of wide floats. Users call `rvs`."""
 
     @abstractmethod

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import checks
+from ..core.checks import as_floats
 from ..core.types import Floats, Frozen
 from ..models.laws import Gamma, Scaled, Stable
 from .atoms import atoms
-from .distribution import as_floats
 from .masses import Mass
 from .numerics.products import ray_integral
 from .numerics.scipy_density import ScipyDensity

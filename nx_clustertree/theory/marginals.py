@@ -12,7 +12,7 @@ from scipy import special, stats
 from ..core import wide
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..models.laws import Scaled, Stable
+from ..models.laws import Gamma, Scaled, Stable
 from .distribution import Distribution
 from .masses import Mass, atom_logpdf
 from .numerical import Numerical
@@ -27,7 +27,8 @@ def share(mass: Summand, rest: Summand) -> Distribution:
     if isinstance(mass, Mass) and isinstance(rest, Mass) and shapes_add(mass, rest):
         if isinstance(mass.law, Stable):
             return StableShare(mass, rest, mass.law.nu)
-        return BetaShare(mass, rest)
+        if mass.law == Gamma():
+            return BetaShare(mass, rest)
     return NumericalShare(mass, rest)
 
 
@@ -40,13 +41,15 @@ class Share(Distribution):
     def __repr__(self) -> str:
         return f"<share of {self.mass} beside {self.rest}>"
 
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         return draw_shares([self.mass, self.rest], math.prod(shape), rng)[:, 0]
 
 
 def draw_shares(masses: list[Summand], count: int, rng: np.random.Generator) -> Floats:
     """Rows of shares, from masses that may be far outside the range of a float."""
-    logs = np.column_stack([wide.to_logs(mass.draw((count,), rng)) for mass in masses])
+    logs = np.column_stack(
+        [wide.to_logs(mass.draw_wide((count,), rng)) for mass in masses]
+    )
     by_scipy = np.array([_drawn_by_scipy(mass) for mass in masses])
     if (by_scipy[logs.argmax(axis=1)] & (abs(logs.max(axis=1)) > _LOG_RANGE)).any():
         raise ParameterError(
@@ -172,7 +175,7 @@ class FixedShare(Distribution):
     def support(self) -> tuple[float, float]:
         return self.value, self.value
 
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         return np.full(math.prod(shape), self.value)
 
     def _logpdf(self, x: Floats, negligible: float) -> Floats:

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from ..core import checks, wide
+from ..core.checks import as_floats
 from ..core.types import Floats, Frozen
 from ..models import records
-from ..models.growth import MAX_SHAPE, MIN_SHAPE
-from ..models.laws import Gamma, Law, MassLaw, Scaled, Stable, as_law
-from .distribution import Distribution, as_floats
+from ..models.growth import ALLOWED_SHAPE, is_shape
+from ..models.laws import NAMED, Gamma, Law, MassLaw, Scaled, Stable, as_law
+from .distribution import Distribution
 from .numerical import Numerical
 from .numerics.density import Density
 from .numerics.scipy_density import ScipyDensity, parameters
@@ -61,17 +62,16 @@ def mass_distribution(shape: ArrayLike, law: Law = "gamma") -> Mass:
 
 def as_shapes(name: str, shapes: ArrayLike) -> Floats:
     values = as_floats(name, shapes)
-    good = (values == 0) | ((values >= MIN_SHAPE) & (values <= MAX_SHAPE))
+    good = is_shape(values)
     if not good.all():
-        allowed = f"0 or a number from {MIN_SHAPE:g} to {MAX_SHAPE:g}"
         index = np.unravel_index(good.argmin(), good.shape)
         where = f"[{', '.join(map(str, index))}]" if index else ""
-        raise checks.refuse(name + where, allowed, values[index])
+        raise checks.refuse(name + where, ALLOWED_SHAPE, values[index])
     return values
 
 
 class Mass(Distribution):
-    """`scale` times a mass of this shape and law."""
+    """The distribution of a mass of this `shape` and `law`, multiplied by `scale`."""
 
     def __init__(self, shape: Floats | float, law: MassLaw, scale: float = 1.0) -> None:
         self.shape, self.law, self.scale = np.asarray(shape, float), law, scale
@@ -81,7 +81,8 @@ class Mass(Distribution):
         self._factor = scale * self._positive**law.power
 
     def __repr__(self) -> str:
-        text = f"mass_distribution({self.shape.tolist()}, law={self.law.name})"
+        law = repr(self.law.name) if self.law.name in NAMED else self.law.name
+        text = f"mass_distribution({self.shape.tolist()}, law={law})"
         return text if self.scale == 1 else f"{self.scale:g} * {text}"
 
     def mean(self) -> Any:
@@ -91,7 +92,7 @@ class Mass(Distribution):
         low, high = self._standard.support()
         return self._rescale(low), self._rescale(high)
 
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         if self.batch:
             shapes = np.broadcast_to(self._positive, shape).ravel()
             masses = self.law.draw(shapes, len(shapes), rng)
@@ -179,7 +180,7 @@ class _StandardStable(Numerical):
     def mean(self) -> float:
         return math.inf
 
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         return Stable(self.nu).draw(1.0, math.prod(shape), rng)
 
 

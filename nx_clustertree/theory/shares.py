@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
@@ -13,11 +12,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..core import checks, wide
-from ..core.checks import ParameterError
+from ..core.checks import ParameterError, as_floats
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats
-from ..models.laws import Gamma, Law, MassLaw, Scaled, Stable, as_law
-from .distribution import NEGLIGIBLE, Distribution, as_floats, as_list, as_size
+from ..models.laws import Gamma, Law, MassLaw, Stable, as_law
+from .distribution import NEGLIGIBLE, Distribution, as_list, as_size
 from .marginals import FixedShare, StableShare, draw_shares, share
 from .masses import Mass, as_shapes
 from .numerics.density import check_above_floor, limit_at_end
@@ -73,11 +72,11 @@ def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass
     """
     checked = as_law(law)
     listed = as_list("masses", masses, "shapes or distributions")
-    is_shape = [_is_number(item) for item in listed]
+    is_shape = [checks.is_number(item) for item in listed]
     shapes = as_shapes(
         "masses", [x if given else 0 for x, given in zip(listed, is_shape, strict=True)]
     )
-    if all(is_shape) and not isinstance(checked, Scaled):
+    if all(is_shape) and checked.is_closed:
         return ClosedNormalizedMass(shapes, checked)
     if not any(is_shape) and checked != Gamma():
         raise checks.refuse("law", "left out when no mass is given as a shape", law)
@@ -91,10 +90,6 @@ def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass
         shapes = np.array([part.shape for part in parts if isinstance(part, Mass)])
         return ClosedNormalizedMass(shapes, families.pop()[0])
     return NumericalNormalizedMass(parts)
-
-
-def _is_number(item: Any) -> bool:
-    return isinstance(item, float | int | numbers.Real) and not isinstance(item, bool)
 
 
 class NormalizedMass(ABC):
@@ -121,21 +116,38 @@ class NormalizedMass(ABC):
         return f"<normalized_mass of {len(self._positive)} masses>"
 
     def pdf(self, p: ArrayLike) -> Any:
-        """The density at `p`, which has all n shares on its last axis.
+        """The density at `p`, an array of shape (..., n).
 
         It is with respect to all but one of the shares that are not fixed at 0. It is
         0 if a share is negative. On the boundary it is the limit as the shares that
         are 0 shrink together. Shares that do not add up to 1 are refused.
+
+        Examples
+        --------
+        >>> print(nxc.normalized_mass([1, 2]).pdf([0.25, 0.75]).round(4))
+        1.5
         """
         with np.errstate(over="ignore"):
             return np.exp(self._logpdf(p, NEGLIGIBLE))
 
     def logpdf(self, p: ArrayLike) -> Any:
-        """The logarithm of `pdf`."""
+        """The logarithm of `pdf`.
+
+        Examples
+        --------
+        >>> print(nxc.normalized_mass([1, 2]).logpdf([0.25, 0.75]).round(4))
+        0.4055
+        """
         return self._logpdf(p, -np.inf)
 
     def rvs(self, size: Any = None, random_state: Seed = None) -> Floats:
-        """Draw an array of shape ``(*size, n)``, whose last axis adds up to 1."""
+        """Draw an array of shape ``(*size, n)``, whose last axis adds up to 1.
+
+        Examples
+        --------
+        >>> nxc.normalized_mass([1, 2]).rvs(5, random_state=1).shape
+        (5, 2)
+        """
         n = len(self._positive)
         shape = as_size(size, n)
         rng = as_generator(random_state, "random_state")
@@ -144,13 +156,25 @@ class NormalizedMass(ABC):
         return shares.reshape(*shape, n)
 
     def mean(self) -> Floats:
-        """The mean of each share."""
+        """The mean of each share.
+
+        Examples
+        --------
+        >>> nxc.normalized_mass([1, 2]).mean().round(4)
+        array([0.3333, 0.6667])
+        """
         means = np.zeros(len(self._positive))
         means[self._positive] = self._means() if self._count > 1 else 1.0
         return means
 
     def marginal(self, i: int) -> Distribution:
-        """The distribution of share `i`, with the methods of a `mass_distribution`."""
+        """The distribution of share `i`, with the methods of a `mass_distribution`.
+
+        Examples
+        --------
+        >>> print(nxc.normalized_mass([1, 2]).marginal(0).cdf(0.5).round(4))
+        0.75
+        """
         n = len(self._positive)
         i = checks.whole("i", i, -n, n - 1)
         if self._count == 1 or not self._positive[i]:

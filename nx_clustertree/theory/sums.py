@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core import checks, wide
 from ..core.types import Floats, Frozen
-from ..models.laws import Gamma, Scaled
+from ..models.laws import Gamma
 from .distribution import as_list
 from .masses import Mass, closed_form, from_scipy
 from .numerical import Numerical
@@ -54,7 +54,7 @@ def convolve(distributions: Iterable[Frozen]) -> Summand:
     Examples
     --------
     >>> nxc.convolve([nxc.mass_distribution(a, "levy") for a in (1, 2)])
-    mass_distribution(3.0, law=levy)
+    mass_distribution(3.0, law='levy')
     >>> from scipy import stats
     >>> nxc.convolve([stats.uniform(), stats.uniform()]).pdf([0.5, 1, 1.75]).round(6)
     array([0.5 , 1.  , 0.25])
@@ -86,8 +86,8 @@ class Sum(Numerical):
     def mean(self) -> Any:
         return sum(part.mean() for part in self.parts)
 
-    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        logs = [wide.to_logs(part.draw(shape, rng)) for part in self.parts]
+    def draw_wide(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+        logs = [wide.to_logs(part.draw_wide(shape, rng)) for part in self.parts]
         return wide.from_logs(np.logaddexp(*logs))
 
 
@@ -97,7 +97,7 @@ def is_zero(mass: Summand) -> bool:
 
 def family(mass: Summand) -> Any:
     """What masses must have in common for their shapes to add, or else None."""
-    if isinstance(mass, Sum) or isinstance(mass.law, Scaled):
+    if isinstance(mass, Sum) or not mass.law.is_closed:
         return None
     return mass.law, mass.scale
 

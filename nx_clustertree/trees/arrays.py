@@ -261,17 +261,3 @@ def from_listing(
     if (np.diff(listing) < 0).any():
         tree._listing = listing
     return tree
-
-
-def check_size(n: Any, create_using: Any, vertices_each: int = 1) -> int:
-    """Check a generator's `create_using`, and its `n` against that type's limit."""
-    if create_using is TreeArrays:
-        return checks.whole("n", n, 0, MAX_ARRAY_VERTICES // vertices_each)
-    check_graph_type(create_using, "the class nxc.TreeArrays, ")
-    why = " for a graph (create_using=nxc.TreeArrays takes more)"
-    return checks.whole("n", n, 0, MAX_GRAPH_VERTICES // vertices_each, why)
-
-
-def deliver(tree: TreeArrays, create_using: Any) -> Any:
-    """A generator's result, as the type that was asked for."""
-    return tree if create_using is TreeArrays else tree.to_networkx(create_using)

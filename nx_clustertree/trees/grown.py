@@ -3,28 +3,45 @@
 import numpy as np
 
 from ..core.checks import ParameterError
-from ..core.types import Floats
+from ..core.types import Array, Floats
 from ..models import fitness as fitness_model
 from ..models import records
 from ..models.growth import GrowthModel, model_from_record
 from .rooted import Rooted
 from .walks import sum_over_children
 
-EDITED = "so G has been edited and no longer fits the model that it records"
+EDITED = (
+    "so G has been edited and no longer fits the model that it records. A generator "
+    "adopts it if given n=len(G) and initial_graph=G, and mass_mode='mean' fits it"
+)
+_SLACK = 1 + 1e-6  # for masses that were saved in single precision
 
 
 def fitness_of(tree: Rooted) -> Floats | None:
     """The `fitness` attribute, which all vertices or none must have."""
     if "fitness" not in tree.vertex_data:
         return None
-    fitness = tree.require("fitness", "though other vertices do")
-    if not (good := fitness_model.in_range(fitness)).all():
+    return checked_fitness(tree, tree.require("fitness", "though other vertices do"))
+
+
+def checked_fitness(tree: Rooted, fitness: Floats) -> Floats:
+    """Refuse any stored fitness that is out of range. NaN is a missing one."""
+    if not (good := fitness_model.in_range(fitness) | np.isnan(fitness)).all():
         v = good.argmin()
         raise ParameterError(
             f"the 'fitness' of {tree.name(v)} must be {fitness_model.ALLOWED}, "
             f"not {fitness[v]}"
         )
     return fitness
+
+
+def members_masses(tree: Rooted, mass: Floats, cluster_mass: Floats) -> Floats:
+    """The mass of each vertex's children, which its `cluster_mass` must cover."""
+    with np.errstate(over="ignore"):
+        members = sum_over_children(tree.parent, np.where(np.isnan(mass), 0.0, mass))
+    if (short := cluster_mass < members / _SLACK).any():
+        raise _mismatch(tree, short, "is less than the mass of")
+    return members
 
 
 def own_model(tree: Rooted) -> GrowthModel:
@@ -47,25 +64,27 @@ def _check_masses(tree: Rooted, model: GrowthModel) -> None:
     )
     if "fitness" in tree.graph:
         tree.require("fitness", EDITED)
-    with np.errstate(over="ignore"):
-        least = sum_over_children(tree.parent, mass)
-    most: Floats | float = np.inf
+    expected = members_masses(tree, mass, cluster_mass)
     if model.mass_mode == "mean":
-        least = most = model.cluster_shapes(tree.in_degree, fitness_of(tree))
-    elif model.own == 0 and "initial_graph" not in tree.graph:
-        most = least
-    slack = 1 + 1e-6
-    wrong = (cluster_mass < least / slack) | (cluster_mass / slack > most)
+        expected = model.cluster_shapes(tree.in_degree, fitness_of(tree))
+    elif model.own or "initial_graph" in tree.graph:
+        return
+    wrong = (cluster_mass < expected / _SLACK) | (cluster_mass / _SLACK > expected)
     if wrong.any():
-        raise ParameterError(
-            f"the 'cluster_mass' of {tree.name(wrong.argmax())} does not match its "
-            f"children, {EDITED}"
-        )
+        raise _mismatch(tree, wrong, "does not match")
+
+
+def _mismatch(tree: Rooted, found: Array, how: str) -> ParameterError:
+    return ParameterError(
+        f"the 'cluster_mass' of {tree.name(found.argmax())} {how} its children, so the "
+        "tree has been edited. Delete that attribute and pass the tree to a generator "
+        "as initial_graph, with n=len(G), to renew it"
+    )
 
 
 def _check_rule(tree: Rooted, model: GrowthModel) -> None:
-    parent, step = tree.parent[1:], tree.step
-    if step is None:
+    parent, step = tree.parent[1:], tree.arrival
+    if tree.step is None:
         raise ParameterError(f"{tree.name(0)} has no 'step', {EDITED}")
     faults = {"is as old as its parent": (parent >= 0) & (step[1:] == step[parent])}
     if model.rule != "forest":

@@ -14,7 +14,13 @@ from ..core.types import Array, Floats, Ints
 from .arrays import TreeArrays, checked_parents
 from .columns import to_numbers
 from .from_graph import read_graph
-from .walks import parents_first, renumber, sum_from_root, sum_over_children
+from .walks import (
+    parents_first,
+    renumber,
+    sum_from_root,
+    sum_over_children,
+    sum_over_subtree,
+)
 
 AnyTree: TypeAlias = "nx.Graph | TreeArrays"
 
@@ -22,8 +28,8 @@ AnyTree: TypeAlias = "nx.Graph | TreeArrays"
 class Rooted:
     """A user's tree or forest, numbered 0 … n−1 by birth, so parents come first.
 
-    Birth order is that of `step`, then node order with each parent moved before its
-    children. In a diffusion tree that puts the old path first at every split.
+    Vertices are sorted by `step`. Ties keep the graph's order, except that no child
+    precedes its parent. In a diffusion tree that puts the old path first at a split.
     The arrays may be the user's own, so never write to them.
     """
 
@@ -40,9 +46,14 @@ class Rooted:
             listing = None
         self.graph: Mapping[str, Any] = G.graph
         self._listed_labels = labels
+        self._whose = "" if name == "G" else f" of {name}"
 
         order = parents_first(parent, labels, listing)
         step = _steps(self.vertex_data, labels)
+        self._stepless: int | None = None
+        if step is not None and step.dtype.kind == "f" and not np.isfinite(step).all():
+            self._stepless = int(np.isfinite(step).argmin())
+            step = None
         if step is not None:
             born = step if order is None else step[order]
             if (born[1:] < born[:-1]).any():
@@ -67,7 +78,7 @@ class Rooted:
     def name(self, v: Any) -> str:
         """``vertex 'a'``, for messages."""
         place = v if self.order is None else self.order[v]
-        return f"vertex {show(self._listed_labels[place])}"
+        return f"vertex {show(self._listed_labels[place])}{self._whose}"
 
     @cached_property
     def in_degree(self) -> Ints:
@@ -76,6 +87,29 @@ class Rooted:
     @cached_property
     def depth(self) -> Ints:
         return sum_from_root(self.parent, (self.parent >= 0).astype(np.int64))
+
+    @cached_property
+    def tip_counts(self) -> Ints:
+        """The number of leaves in each vertex's subtree."""
+        return sum_over_subtree(self.parent, (self.in_degree == 0).astype(np.int64))
+
+    @cached_property
+    def leaf_children(self) -> Ints:
+        """The number of each vertex's children that are leaves."""
+        return sum_over_children(self.parent, (self.in_degree == 0).astype(np.int64))
+
+    @property
+    def arrival(self) -> Array:
+        """The steps, or one vertex per step if there are none.
+
+        Where only some vertices have one, `step` is None and this raises.
+        """
+        if self._stepless is not None:
+            raise ParameterError(
+                f"vertex {show(self._listed_labels[self._stepless])}{self._whose} has "
+                "no finite 'step' though others do: give every vertex one, or none"
+            )
+        return np.arange(len(self)) if self.step is None else self.step
 
     def column(self, name: Any, *, edge: bool = False) -> Array | None:
         """An attribute as it is stored, or None if no vertex (or edge) has it."""
@@ -89,15 +123,23 @@ class Rooted:
             return None
         return self._by_birth(to_numbers(name, column, self._listed_labels))
 
-    def require(self, name: str, why: str) -> Floats:
-        """A vertex attribute that must be a number from 0 up at every vertex."""
+    def optional(self, name: str) -> Floats:
+        """A vertex attribute that is a number from 0 up, or NaN where it is missing."""
         values = self.numbers(name)
-        values = np.full(len(self), np.nan) if values is None else values
-        if not (values >= 0).all():
-            v = (values >= 0).argmin()
-            if np.isnan(values[v]):
-                raise ParameterError(f"{self.name(v)} has no {name!r}, {why}")
+        if values is None:
+            return np.full(len(self), np.nan)
+        if (negative := values < 0).any():
+            v = negative.argmax()
             raise refuse(f"the {name!r} of {self.name(v)}", "0 or more", values[v])
+        return values
+
+    def require(self, name: str, why: str) -> Floats:
+        """An `optional` attribute that every vertex must have."""
+        values = self.optional(name)
+        if (missing := np.isnan(values)).any():
+            raise ParameterError(
+                f"{self.name(missing.argmax())} has no {name!r}, {why}"
+            )
         return values
 
     def _by_birth(self, column: Array) -> Array:
@@ -109,13 +151,7 @@ def _steps(data: Mapping[Any, Array], labels: Sequence[Any]) -> Array | None:
     if column is None or (column.dtype.kind == "i" and column.ndim == 1):
         return column
     step = to_numbers("step", column, labels)
-    if not np.isfinite(step).all():
-        v = int(np.isfinite(step).argmin())
-        raise ParameterError(
-            f"vertex {show(labels[v])} has no finite 'step' though others do: "
-            "give every vertex one, or none"
-        )
-    whole = (step % 1 == 0).all() and (abs(step) < 2**63).all()
+    whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
     return step.astype(np.int64) if whole else step
 
 

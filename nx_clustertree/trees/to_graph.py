@@ -1,8 +1,6 @@
 """Building a networkx graph from arrays, which is most of a generator's time."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, TypeAlias
@@ -11,6 +9,7 @@ import networkx as nx
 import numpy as np
 
 from ..core.checks import refuse
+from ..core.runtime import collector_paused
 from ..core.types import Array, Ints
 from .columns import to_values
 from .walks import parents_first
@@ -119,15 +118,3 @@ def _fill_in_place(
         adjacency.update(G._node)  # to be sized once, rather than grown
         adjacency.update(zip(names, rows, strict=True))
     G.__networkx_cache__.clear()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Millions of new dicts, none of them garbage, set off scan after scan."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

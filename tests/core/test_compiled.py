@@ -31,19 +31,19 @@ CASES = {
 }
 # Users pin seeded trees. A change here needs an entry in the changelog.
 PINNED = {
-    "free": "7d82dc8f59",
-    "mean": "b8897e825b",
-    "fitness": "cde578ff1e",
-    "tiny": "94b4001831",
-    "stable": "d10b06689b",
-    "forest": "5383e13ec7",
-    "redrawn": "ffb178e395",
-    "restaurant": "322d53422d",
-    "leaf": "b8f6dcb851",
-    "leaf-tiny": "d6765891c7",
-    "leaf-redrawn": "5c0409b8b0",
-    "diffusion": "a0549bca30",
-    "balanced": "2b2aefca6e",
+    "free": "b7a4b969f7",
+    "mean": "c911fe60e5",
+    "fitness": "8a89bfcda5",
+    "tiny": "0db5796115",
+    "stable": "16c4a66577",
+    "forest": "b6f70868bc",
+    "redrawn": "a5cf97189b",
+    "restaurant": "570448ca7b",
+    "leaf": "6ce4dc1efd",
+    "leaf-tiny": "296b24c93b",
+    "leaf-redrawn": "621f56b91a",
+    "diffusion": "f74133d939",
+    "balanced": "2b3048981a",
 }
 
 
@@ -53,7 +53,10 @@ def grow(name, n=3000):
 
 
 def digest(T):
-    return hashlib.sha256(T.parent.astype("<i4").tobytes()).hexdigest()[:10]
+    """The parents, and a few values to fewer digits than platforms disagree on."""
+    values = [f"{x:.6g}" for name in T for x in T[name][:: len(T) // 7].tolist()]
+    data = T.parent.astype("<i4").tobytes() + " ".join(values).encode()
+    return hashlib.sha256(data).hexdigest()[:10]
 
 
 @pytest.mark.parametrize("name", CASES)

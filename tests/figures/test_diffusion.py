@@ -95,3 +95,12 @@ def test_a_tree_10000_deep_and_one_vertex():
     assert len(links(nxc.draw_diffusion_tree(nx.path_graph(10_001)), "branches")) == 1e4
     ax = nxc.draw_diffusion_tree(grown([-1]), ax=plt.figure().gca())
     assert spots(ax, "lone vertices") == [(0, 0)]
+
+
+@pytest.mark.parametrize(("low", "high"), [(2, 3), (0.2, 0.3), (20, 25), (1, 3)])
+def test_a_log_axis_for_heights_within_one_decade(low, high):
+    T = nxc.TreeArrays([-1, 0, 0, 1, 1], {"height": [high, low, 0.0, 0.0, 0.0]})
+    ax = nxc.draw_diffusion_tree(T, log_height=True)
+    left, right = ax.get_xlim()
+    assert left >= high > low > right
+    assert len(ax.get_xticks()) >= 2

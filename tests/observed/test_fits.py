@@ -266,7 +266,7 @@ def test_diffusion_trees_give_back_their_parameters(a, c):
     assert (list(timed.intervals), list(shape.intervals)) == (["a", "c"], ["a"])
     for fit in timed, shape:
         assert_recovers(fit, {"a": a, "c": c})
-    for name, plain in ("Yule (a = 1)", 1), ("Neal (a = 0)", 0):
+    for name, plain in ("Yule shape (a = 1)", 1), ("Neal shape (a = 0)", 0):
         expected = nxc.diffusion_log_likelihood(T, a=plain, times=False)
         assert shape.alternatives[name].aic == pytest.approx(-2 * expected)
     assert "uniform (a = -0.5)" in str(timed)
@@ -302,3 +302,36 @@ def test_only_the_default_rate_is_fitted():
     G = nxc.dirichlet_diffusion_tree(20, divergence=nxc.Divergence(d=1), seed=1)
     with pytest.raises(nxc.ParameterError, match=r"divergence=.*times=False"):
         nxc.fit_diffusion(G)
+
+
+def test_times_from_another_process_earn_a_note():
+    rng = np.random.default_rng(1)
+    parent, tips, born = [-1, 0, 0], [1, 2], {0: 0.0}
+    now = 0.0
+    while len(tips) < 5000:  # pure birth
+        now += rng.exponential(1 / len(tips))
+        born[v := tips.pop(rng.integers(len(tips)))] = now
+        tips += len(parent), len(parent) + 1
+        parent += v, v
+    now += rng.exponential(1 / len(tips))
+    height = [now - born.get(v, now) for v in range(len(parent))]
+    assert (
+        "times=False"
+        in nxc.fit_diffusion(nxc.TreeArrays(parent, {"height": height})).notes[0]
+    )
+    assert not nxc.fit_diffusion(nxc.dirichlet_diffusion_tree(2000, a=1, seed=1)).notes
+
+
+def test_notes_on_unused_masses_and_unseen_planting():
+    G = nxc.cluster_free_tree(200, seed=1)
+    G.graph.clear()  # as GEXF does
+    assert any("mass_mode='intrinsic'" in note for note in nxc.fit_growth(G).notes)
+    assert any("No planting" in note for note in nxc.fit_growth(G, "forest").notes)
+
+
+def test_a_simulation_without_waves_keeps_its_degree_law():
+    fit = nxc.fit_growth(nx.barabasi_albert_graph(200, 1, seed=1))
+    exponent = nxc.degree_law(fit.simulate(1)).exponent
+    assert exponent == pytest.approx(2 + fit.params["beta"])
+    with pytest.raises(nxc.ParameterError, match=r"\*\*fit.params"):
+        nxc.degree_law(fit)

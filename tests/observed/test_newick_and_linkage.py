@@ -122,14 +122,14 @@ def test_bad_newick(text, message):
 def test_bad_sources(tmp_path, monkeypatch):
     path = tmp_path / "wide.nwk"
     path.write_text("(a,b);", "utf-16")
-    with pytest.raises(nxc.ParameterError, match="UTF-8"):
+    with pytest.raises(UnicodeDecodeError, match="utf-8"):
         nxc.read_newick(path)
     with pytest.raises(nxc.ParameterError, match="StringIO"):
-        nxc.read_newick("(a,b);")
+        nxc.read_newick(b"(a,b);")
     with pytest.raises(nxc.ParameterError, match="index must be"):
         newick("(a,b);", index=-1)
     monkeypatch.setitem(sys.modules, "dendropy", None)
-    with pytest.raises(ImportError, match=r"nx_clustertree\[phylo\]"):
+    with pytest.raises(ImportError, match=r"\.\[phylo\]"):
         newick("(a,b);")
 
 

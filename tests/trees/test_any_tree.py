@@ -84,7 +84,6 @@ def stepped(*steps):
         (nx.DiGraph(["ab", "cb", "cd"]), "'c' has 2 edges out and vertex 'b' has 2"),
         (nxc.TreeArrays([-1, 2, 1]), "[12] is on a cycle"),
         (stepped(5, 6, 4), "'c' has step 4, which is before step 5"),
-        (stepped(0, 1), "'c' has no finite 'step'"),
         (stepped(0, 1, "late"), "'step' of vertex 'c' must be a number, not 'late'"),
         ([(1, 0)], "a networkx graph or a TreeArrays"),
     ],
@@ -123,3 +122,32 @@ def test_arrays():
 def test_bad_arrays(arguments, message):
     with pytest.raises(nxc.ParameterError, match=message):
         nxc.TreeArrays(**arguments)
+
+
+def test_a_vertex_added_by_hand_needs_a_step_only_for_waves():
+    G = nxc.cluster_free_tree(30, seed=1)
+    G.add_edge(30, 0)
+    assert nxc.clusters(G)[0][-1] == 30
+    assert set(nxc.tree_layout(G)) == set(G)
+    nxc.draw_clusters(G), nxc.plot_degree_law(G)
+    for needs_waves in (
+        nxc.draw_growth,
+        nxc.fit_growth,
+        lambda G: nxc.cluster_free_tree(40, initial_graph=G),
+    ):
+        with pytest.raises(nxc.ParameterError, match=r"30 .*has no finite 'step'"):
+            needs_waves(G)
+
+
+def test_an_edited_tree_can_be_adopted():
+    G = nxc.cluster_free_tree(30, seed=1).subgraph(range(20)).copy()
+    with pytest.raises(nxc.ParameterError, match="initial_graph=G"):
+        nxc.attachment_probabilities(G)
+    adopted = nxc.cluster_free_tree(len(G), initial_graph=G)
+    assert sum(nxc.attachment_probabilities(adopted).values()) == pytest.approx(1)
+
+
+def test_another_librarys_graph_attributes_are_kept():
+    G = nx.DiGraph([(1, 0)], model="mine", a=1, sigma=3)
+    record = nxc.cluster_free_tree(5, initial_graph=G).graph
+    assert (record["a"], record["sigma"]) == (1, 3)

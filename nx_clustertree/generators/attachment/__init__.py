@@ -1,6 +1,6 @@
 """The attachment rules: given the masses, choose each newcomer's parent.
 
-To add a rule, write a function of a `Growth` and list it in `RULES`.
+A rule is a function of a `Growth`, listed in `RULES`.
 """
 
 from collections.abc import Callable

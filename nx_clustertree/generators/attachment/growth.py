@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.checks import refuse
 from ...core.compiled import kernel_helper
 from ...core.types import Floats, Ints
-from ...models.laws import MassLaw, Mean
+from ...models.laws import Gamma, MassLaw, Mean
 
 
 @dataclass
@@ -55,6 +56,8 @@ class Growth:
     def rescaling(self) -> tuple[Floats, float, float, np.random.Generator]:
         """The fitness (empty for none) and the other arguments of `member_mass`."""
         fitness = np.empty(0) if self.fitness is None or not self.eta else self.fitness
+        if len(fitness) and not self.law.power and self.law != Gamma():
+            raise refuse("fitness", f"None with law={self.law.name}", self.fitness)
         # numba does not lock a Generator, so it never draws from the caller's.
         private = np.random.default_rng(self.rng.integers(2**63, size=2))
         return fitness, self.eta, self.law.power, private

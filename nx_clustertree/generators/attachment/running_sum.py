@@ -1,6 +1,6 @@
 """Free and forest attachment, one newcomer at a time.
 
-Mass is only ever added, so a pick is a point in a running sum. Entry 2v of the sum is
+No mass ever leaves, so a pick is a point in a running sum. Entry 2v of the sum is
 v's mass, which leads to v's parent, and entry 2v + 1 is the own mass of v's cluster,
 which leads to v. The sum is kept in a unit that is raised whenever a mass dwarfs it.
 

@@ -8,15 +8,23 @@ from ...core import checks
 from ...core.checks import ParameterError
 from ...generators.diffusion import dirichlet_diffusion_tree
 from ...models.divergence import Divergence
+from ...trees.branches import named
 from ...trees.rooted import AnyTree, Rooted
-from ..dated import named
 from ..fitting.result import Fit, Score, limit_note
 from ..fitting.search import Point, Range, estimate, interval
 from .likelihood import SplitLikelihood
 from .splits import SHAPE_ALONE, BinaryTree
 
-_PLAIN_SHAPES = {"Yule (a = 1)": 1.0, "Neal (a = 0)": 0.0, "uniform (a = -0.5)": -0.5}
+_PLAIN_SHAPES = {
+    "Yule shape (a = 1)": 1.0,
+    "Neal shape (a = 0)": 0.0,
+    "uniform (a = -0.5)": -0.5,
+}
 _NO_STEM = "G has no stem, so the fit is conditional on the height of its first split."
+_TIMES_DISAGREE = (
+    "The topology alone puts a between {:.3g} and {:.3g}, so the times do not follow "
+    "the rate c/(1 - t) and have moved the estimate. Judge balance with times=False."
+)
 
 
 def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
@@ -54,7 +62,10 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     {'a': 1, 'c': 2}
     """
     times = checks.flag("times", times)
-    binary = BinaryTree(Rooted(G))
+    return _fit(BinaryTree(Rooted(G)), times)
+
+
+def _fit(binary: BinaryTree, times: bool) -> Fit:
     if (n := binary.individuals) < 4:
         raise ParameterError(f"a has no effect on fewer than 4 tips, and G has {n}")
     likelihood = SplitLikelihood(binary, Divergence(c=1) if times else None)
@@ -75,6 +86,12 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     if times:
         params["c"], intervals["c"] = best["c"], interval(f, ranges, best, "c")
     notes = [limit_note("a", params["a"])] if best["balance"] in Range() else []
+    if times:
+        low, high = _fit(binary, times=False).intervals["a"]
+        if not low <= params["a"] <= high:
+            notes.append(_TIMES_DISAGREE.format(low, high))
+        if not binary.has_stem:
+            notes.append(_NO_STEM)
     return Fit(
         f"Dirichlet diffusion tree, {'rate c/(1 - t)' if times else 'topology alone'}: "
         f"{n:,} tips",
@@ -84,7 +101,7 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
             name: score(estimate(f, ranges, balance=1 + a), len(ranges) - 1)
             for name, a in _PLAIN_SHAPES.items()
         },
-        (*notes, _NO_STEM) if times and not binary.has_stem else tuple(notes),
+        tuple(notes),
         score(best, len(ranges)),
         partial(dirichlet_diffusion_tree, n),
     )

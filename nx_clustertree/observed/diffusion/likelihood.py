@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 
 from ...core import checks
-from ...models.divergence import DEFAULT_C, Divergence, Rate, as_rate
+from ...models.divergence import DEFAULT_C, Divergence, Rate
+from ...models.function_rate import as_rate
 from ...models.splitting import check_a
 from ...trees.rooted import AnyTree, Rooted
 from .positions import log_density_of_positions

@@ -7,11 +7,11 @@ import numpy as np
 from ...core.checks import ParameterError
 from ...core.compiled import kernel
 from ...core.types import Floats, Ints
-from ...trees.columns import to_values
+from ...trees.branches import named, positions
 from ...trees.rooted import Rooted
-from ..dated import named
 from .splits import BinaryTree
 
+_NEED = "sigma needs a 'position' at every tip"
 _STEPS_IN_A_SPREAD = 1000
 """The fewest floats across a branch's standard deviation that give its density."""
 
@@ -24,7 +24,7 @@ def log_density_of_positions(binary: BinaryTree, sigma: float) -> float:
             "sigma needs the origin from which positions diffuse, but G has no stem"
         )
     tips = np.flatnonzero(tree.in_degree == 0)
-    coordinates, start = _positions(tree, tips), _origin(tree)
+    coordinates, start = positions(tree, tips, _NEED), _origin(tree)
     total = 0.0
     for at_tips in (coordinates - start).T:
         mean, variance = np.zeros(len(tree)), np.full(len(tree), -1.0)
@@ -76,28 +76,4 @@ def _origin(tree: Rooted) -> Floats:
     column = tree.column("position")
     if column is None or column[0] is None:
         return np.zeros(1)
-    return _positions(tree, np.array([np.argmin(tree.in_degree), 0]))[1]
-
-
-def _positions(tree: Rooted, vertices: Ints) -> Floats:
-    """One row of coordinates for each of `vertices`."""
-    column = tree.column("position")
-    column = np.full(len(vertices), None) if column is None else column[vertices]
-    if column.dtype == object:
-        rows = [_coordinates(value) for value in to_values(column)]
-        blank = np.full(len(rows[0]), np.nan)
-        column = np.array([row if len(row) == len(blank) else blank for row in rows])
-    table = column.astype(float).reshape(len(vertices), -1)
-    if not (good := np.isfinite(table).all(axis=1)).all():
-        raise ParameterError(
-            "sigma needs a 'position' at every tip, each with the same number of "
-            f"finite coordinates, unlike that of {named(tree, vertices[good.argmin()])}"
-        )
-    return table
-
-
-def _coordinates(value: object) -> Floats:
-    try:
-        return np.asarray(value, float).ravel()
-    except (TypeError, ValueError):
-        return np.full(1, np.nan)
+    return positions(tree, np.array([np.argmin(tree.in_degree), 0]), _NEED)[1]

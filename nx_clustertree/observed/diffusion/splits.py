@@ -11,9 +11,10 @@ from ...core.checks import ParameterError
 from ...core.types import Array, Floats, Ints
 from ...models.divergence import Divergence, Rate
 from ...models.splitting import divergence_factors
+from ...trees.branches import named
 from ...trees.rooted import Rooted
-from ...trees.walks import sum_from_root, sum_over_subtree
-from ..dated import ROUNDING, dates, named, require_one_tree
+from ...trees.walks import sum_from_root
+from ..dated import ROUNDING, dates, require_one_tree
 from ..fitting.tally import Tally
 
 SHAPE_ALONE = "pass times=False to use its shape alone"
@@ -30,9 +31,7 @@ class BinaryTree:
         odd[0] &= not self.has_stem
         if odd.any():
             raise _not_binary(tree, int(odd.argmax()))
-        self.size: Ints = sum_over_subtree(
-            tree.parent, (children == 0).astype(np.int64)
-        )
+        self.size: Ints = tree.tip_counts
         self.splits: Ints = np.flatnonzero(children == 2)
 
     @property

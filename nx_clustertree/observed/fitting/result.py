@@ -70,7 +70,8 @@ class Fit:
     def simulate(self, seed: Seed = None, *, create_using: Any = None) -> Any:
         """Draw a tree of the observed size from the fitted model.
 
-        A grown tree also has the observed first step, wave sizes and fitness.
+        A grown tree also has the observed first step, wave sizes and fitness. A
+        diffusion tree has the observed number of tips, and always a stem and height 1.
 
         Parameters
         ----------

@@ -15,7 +15,7 @@ from .likelihood import Likelihood, allows_zero_beta
 from .masses import MassLikelihood
 from .shapes import ShapeLikelihood
 
-_SHAPES, _ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
+_SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Estimate:
         elif "odds" in self.ranges:
             point, ranges = self.params | self.point, dict(self.ranges)
             del point["beta"]
-            ranges["delta"] = Range(MIN_SHAPE / _ODDS.high, ranges.pop("beta").high)
+            ranges["delta"] = Range(MIN_SHAPE / ODDS.high, ranges.pop("beta").high)
             f = partial(_by_delta, self.likelihood)
             found["delta"] = interval(f, ranges, point, "delta")
         elif self.is_forest:  # with no planting masses, δ is β
@@ -87,7 +87,7 @@ def best_estimate(
     ranges = {name: _SHAPES for name in ("eta", "beta") if name not in fixed}
     is_forest = history.rule == "forest"
     if is_forest and "odds" not in fixed:
-        ranges["odds"] = _ODDS
+        ranges["odds"] = ODDS
     if (history.picked >= 0).all() and isinstance(likelihood, ShapeLikelihood):
         fixed["odds"] = 0.0  # no newcomer is a root
     point = estimate(partial(_by_beta, likelihood), ranges, **fixed | (zeros or {}))
@@ -125,4 +125,4 @@ def from_masses(likelihood: MassLikelihood, history: History) -> Estimate:
         "odds": likelihood.planting,
     }
     absent = {name: 0.0 for name, sample in kinds.items() if sample.is_absent}
-    return best_estimate(likelihood, history, zeros=None, **absent)
+    return best_estimate(likelihood, history, zeros={}, **absent)

@@ -11,25 +11,21 @@ from ...core.checks import ParameterError
 from ...core.seeds import Seed
 from ...core.types import Array, Floats, Ints
 from ...generators import cluster
+from ...generators.output import check_size, deliver
 from ...models.growth import GENERATORS
-from ...trees.arrays import TreeArrays, check_size, deliver
+from ...trees.arrays import TreeArrays
 from ...trees.grown import fitness_of
 from ...trees.rooted import AnyTree, Rooted
 from ..fitting.result import Fit, Score, limit_note
-from ..fitting.search import Range, estimate, ties
+from ..fitting.search import estimate, ties
 from . import estimates
 from .estimates import Estimate
 from .history import TOO_COARSE, Fault, History
-from .leaf import history_of
+from .leaf import TITLES, history_of
 from .likelihood import checked_mode
 from .masses import MassLikelihood
 from .shapes import ShapeLikelihood
 
-_TITLES = {
-    "free": "Free attachment",
-    "leaf": "Leaf attachment",
-    "forest": "Forest with per-vertex planting",
-}
 _ONLY_RATIOS = "Only the ratios of the shapes matter, so {} is fixed at 1."
 _NO_WAVES = (
     "No two vertices chose in one wave, so the scale of redrawn masses cannot be found."
@@ -88,7 +84,7 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
     >>> len(nxc.cluster_free_tree(10, **fit.params))
     10
     """
-    rule = checks.choice("model", model, GENERATORS)
+    rule = checks.choice("model", model, TITLES)
     history = history_of(Rooted(G), rule)
     mode = checked_mode(history, mass_mode)
     _check_possible(history, history.fault)
@@ -107,12 +103,12 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
 
     masses = "mean" if mode == "mean" else f"{mode} gamma"
     return Fit(
-        f"{_TITLES[rule]}, {masses} masses{'' if fitness is None else ', fitness'}: "
+        f"{TITLES[rule]}, {masses} masses{'' if fitness is None else ', fitness'}: "
         f"{len(tree):,} vertices in {len(history.sizes):,} steps",
         best.params | {"mass_mode": mode},
         best.intervals(),
         alternatives,
-        (*_remarks(best, history, fitness), *notes),
+        (*_remarks(best, history, fitness, mode), *notes),
         Score(best.log_likelihood(), len(best.ranges)),
         partial(
             _regrow,
@@ -130,7 +126,7 @@ def _check_possible(history: History, fault: Fault | None) -> None:
         return
     tree, remedy = history.tree, fault.remedy
     if not remedy:
-        others = (rule for rule in GENERATORS if rule != history.rule)
+        others = (rule for rule in TITLES if rule != history.rule)
         fitting = [rule for rule in others if not history_of(tree, rule).fault]
         remedy = f"use model={fitting[0]!r}" if fitting else f"besides, {TOO_COARSE}"
         if not fitting and history.rule != "forest":
@@ -198,16 +194,20 @@ def _alternatives(plain: ShapeLikelihood, rule: str) -> dict[str, Score]:
         if rule != "forest":
             return Score(plain(eta, 1.0, 0.0), 0)
         f = partial(plain, eta, 1.0)
-        best = estimate(partial(f, exact=False), {"planting": Range(1e-12, 1e12)})
+        best = estimate(partial(f, exact=False), {"planting": estimates.ODDS})
         return Score(f(best["planting"]), 1)
 
     return {"uniform attachment": score(0.0), "Barabási–Albert": score(1.0)}
 
 
-def _remarks(best: Estimate, history: History, fitness: Floats | None) -> Iterator[str]:
+def _remarks(
+    best: Estimate, history: History, fitness: Floats | None, mode: str
+) -> Iterator[str]:
     if best.params["eta"] == 0:
         among = " among the eligible clusters" if history.rule == "leaf" else ""
         weights = "" if fitness is None else ", but for fitness"
+        if mode == "redrawn":
+            weights += ", on average over the masses"
         yield (
             f"The best fit is uniform attachment{among}{weights} (eta = 0): having "
             "children does not attract more."
@@ -215,6 +215,17 @@ def _remarks(best: Estimate, history: History, fitness: Floats | None) -> Iterat
     for name in best.at_limits():
         yield limit_note(name, best.params[name])
     tree = history.tree
+    if history.rule == "forest" and best.params["delta"] == best.params["beta"]:
+        yield "No planting is seen, so delta is at its limit, beta: a free tree."
+    if (
+        "mass_mode" not in tree.graph
+        and mode != "intrinsic"
+        and "cluster_mass" in tree.vertex_data
+    ):
+        yield (
+            "G carries masses but no record of its model, so they were not used. If "
+            "they are the ones that grew it, pass mass_mode='intrinsic'."
+        )
     if (given := tree.parent[: history.born] >= 0).any():
         yield (
             f"The first step is taken as given, and in it {tree.name(given.argmax())} "
@@ -241,7 +252,7 @@ def _regrow(
     tree = getattr(cluster, GENERATORS[rule])(
         check_size(len(step), create_using),
         **params,
-        arrivals=arrivals,
+        **{"rate": None} if (arrivals == 1).all() else {"arrivals": arrivals},
         fitness=fitness,
         initial_graph=TreeArrays(first_parents) if len(first_parents) > 1 else None,
         create_using=TreeArrays,

@@ -21,7 +21,7 @@ class History:
 
     def __init__(self, tree: Rooted, rule: str) -> None:
         self.tree, self.rule = tree, rule
-        self.step: Array = np.arange(len(tree)) if tree.step is None else tree.step
+        self.step: Array = tree.arrival
         begins = np.append(True, self.step[1:] != self.step[:-1])[: len(tree)]
         self.wave: Ints = begins.cumsum() - 1
         """Each vertex's step, with the empty ones left out."""

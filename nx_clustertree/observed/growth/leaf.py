@@ -9,6 +9,13 @@ from ...trees.rooted import Rooted
 from ...trees.walks import sum_over_children
 from .history import History
 
+TITLES = {
+    "free": "Free attachment",
+    "leaf": "Leaf attachment",
+    "forest": "Forest with per-vertex planting",
+}
+"""The rules that have a likelihood."""
+
 
 class LeafHistory(History):
     """A tree under the leaf rule, where a cluster is eligible while it has a leaf."""

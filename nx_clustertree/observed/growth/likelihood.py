@@ -10,7 +10,6 @@ from ...core.checks import ParameterError
 from ...core.types import Floats
 from ...models.growth import (
     DEFAULT_BETA,
-    GENERATORS,
     MASS_MODES,
     RESTAURANT,
     growth_model,
@@ -19,7 +18,7 @@ from ...models.laws import law_from_record
 from ...trees.grown import fitness_of
 from ...trees.rooted import AnyTree, Rooted
 from .history import History
-from .leaf import history_of
+from .leaf import TITLES, history_of
 from .masses import MassLikelihood, lost_error
 from .shapes import ShapeLikelihood
 
@@ -64,7 +63,8 @@ def growth_log_likelihood(
     ------
     ParameterError
         If an argument is out of range; if ``G.graph`` records a setting with no exact
-        likelihood here (constant planting, or a law other than gamma); or if an
+        likelihood here (constant planting, or a law other than gamma, unless it
+        is stable, redrawn, and has no waves); or if an
         intrinsic mass is missing or has been lost to rounding.
 
     See Also
@@ -79,7 +79,7 @@ def growth_log_likelihood(
     >>> nxc.growth_log_likelihood(star, "leaf")
     -inf
     """
-    rule = checks.choice("model", model, GENERATORS)
+    rule = checks.choice("model", model, TITLES)
     if delta is not None and rule != "forest":
         raise checks.refuse("delta", "None unless model is 'forest'", delta)
     beta = DEFAULT_BETA[rule] if beta is None else beta
@@ -131,7 +131,7 @@ def checked_mode(history: History, mass_mode: str | None) -> str:
     if mode != "mean":
         law = law_from_record(graph.get("law", "gamma"))
         # One at a time, picks from any closed law go by the shapes.
-        as_mean = mode == "redrawn" and law.restaurant and not history.has_waves
+        as_mean = mode == "redrawn" and law.is_closed and not history.has_waves
         if law.name != "gamma" and not as_mean:
             raise ParameterError(
                 f"G was grown with law={law.name}, and {mode} masses have an exact "

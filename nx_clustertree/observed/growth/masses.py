@@ -9,9 +9,8 @@ from scipy.special import gammaln
 
 from ...core.checks import ParameterError
 from ...core.types import Floats
-from ...trees.grown import own_model
+from ...trees.grown import members_masses, own_model
 from ...trees.rooted import Rooted
-from ...trees.walks import sum_over_children
 from ..fitting.tally import Tally
 from .history import Fault, History
 
@@ -146,13 +145,9 @@ class MassLikelihood:
 def _own_masses(tree: Rooted, mass: Floats) -> tuple[Floats, Floats]:
     """Each cluster's own mass, and the least that could be told from 0."""
     cluster_mass = tree.require("cluster_mass", _NEEDED)
-    members = sum_over_children(tree.parent, mass)
-    own = cluster_mass - members
-    if (short := own < -1e-9 * members).any():
-        raise ParameterError(
-            f"the 'cluster_mass' of {tree.name(short.argmax())} is less than the mass "
-            "of its children"
-        )
+    members = members_masses(tree, mass, cluster_mass)
+    with np.errstate(invalid="ignore"):
+        own = cluster_mass - members
     # The members may have been summed in another order, with other rounding errors.
     floor = np.maximum(_RESOLUTION * np.sqrt(tree.in_degree) * members, _SMALLEST)
     return np.where(own >= floor, own, 0.0), floor

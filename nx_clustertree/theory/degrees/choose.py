@@ -28,7 +28,7 @@ _GROWERS = [getattr(cluster, name) for name in (*GENERATORS.values(), RESTAURANT
 _NOT_OF_THE_MODEL = {"n", "create_using", "seed", "initial_graph"}
 
 
-def degree_law(G: AnyTree | Callable[..., Any], /, **parameters: Any) -> DegreeLaw:
+def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
     """The limiting distribution of a vertex's in-degree, as the tree grows.
 
     A law is known for `cluster_free_tree`, and for `affine_forest` with planting per
@@ -72,6 +72,11 @@ def degree_law(G: AnyTree | Callable[..., Any], /, **parameters: Any) -> DegreeL
     >>> nxc.degree_law(nxc.cluster_free_tree(100, seed=1)).pmf([0, 1, 2]).round(3)
     array([0.723, 0.133, 0.053])
     """
+    if hasattr(G, "simulate"):
+        raise ParameterError(
+            "G is a fit: pass its generator, as in "
+            "degree_law(nxc.cluster_free_tree, **fit.params)"
+        )
     if callable(G):
         return _of_generator(G, parameters)
     if parameters:
@@ -118,8 +123,8 @@ def _of_tree(tree: Rooted) -> DegreeLaw:
 def _of_model(
     model: GrowthModel, graph: Mapping[str, Any], fitness: Frozen | None
 ) -> DegreeLaw:
-    if model.rule == "leaf":
-        raise _unknown("leaf attachment")
+    if model.rule not in ("free", "forest"):
+        raise _unknown(f"{model.rule} attachment")
     if model.planting == "constant":
         raise _unknown("a forest with one constant planting mass")
     if model.own == 0:
@@ -128,7 +133,7 @@ def _of_model(
         raise _unknown("listed arrivals, which do not say how waves go on")
     mode, law = model.mass_mode, model.law
     if mode != "mean" and law != Gamma():
-        if mode == "intrinsic" or law.restaurant is None:
+        if mode == "intrinsic" or not law.is_closed:
             raise _unknown(f"{mode} masses with law={law.name}")
         if "rate" in graph:
             raise _unknown(f"redrawn masses with law={law.name} that arrive in waves")

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import optimize, special
 
 from ...core import checks
+from ...core.runtime import errstate
 from ...core.types import Floats, Frozen, Ints
 from ..atoms import atoms
 from ..numerics.scipy_density import ScipyDensity
@@ -48,7 +49,7 @@ class _Discrete:
         self.greatest = float(values[-1] if listed else fitness.support()[1])
         self._values = values / self.greatest
 
-    @np.errstate(divide="ignore")
+    @errstate(divide="ignore")
     def log_mean(self, log_g: LogFunction, count: int) -> Floats:
         logs = np.log(self._values), np.log1p(-self._values)
         terms = (log_g(*logs, np.array(row)) for row in range(count))

@@ -23,6 +23,7 @@ from functools import cached_property
 import numpy as np
 from scipy import integrate, stats
 
+from ...core.runtime import errstate
 from ...core.types import Array, Floats, Ints
 from ..numerics import panels, quadrature
 from ..numerics.table import Table
@@ -66,7 +67,7 @@ class IntrinsicLaw(MixedLaw):
         logs += math.log(self._own) - self._climb(theta, offset)
         return logs + s - np.log(-np.expm1(-theta))
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def _saddle_offset(self, theta: Floats) -> Floats:
         """ζ* + θ/η, in units that keep its digits whatever the size of η."""
         eta, log_odds = self._eta, math.log(self.mass_per_vertex / self._own)

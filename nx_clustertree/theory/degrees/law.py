@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core import checks
+from ...core.checks import as_floats
 from ...core.types import Floats
-from ..distribution import as_floats
 from ..numerics.table import Table
 
 MAX_DEGREE = 1e18
@@ -58,17 +58,38 @@ class DegreeLaw(ABC):
         return f"<degree law: {facts}>"
 
     def pmf(self, k: ArrayLike) -> Any:
-        """P(K = k), for k up to 1e18."""
+        """P(K = k), for k up to 1e18.
+
+        Examples
+        --------
+        >>> L = nxc.degree_law(nxc.cluster_free_tree, mass_mode="mean")
+        >>> L.pmf([0, 1]).round(4)
+        array([0.6667, 0.1667])
+        """
         k = _degrees(k)
         return _evaluate(self._log_pmf, k, (k >= 0) & (np.floor(k) == k), 0.0)
 
     def sf(self, k: ArrayLike) -> Any:
-        """P(K > k), for k up to 1e18."""
+        """P(K > k), for k up to 1e18.
+
+        Examples
+        --------
+        >>> L = nxc.degree_law(nxc.cluster_free_tree, mass_mode="mean")
+        >>> L.sf([0, 1]).round(4)
+        array([0.3333, 0.1667])
+        """
         k = np.floor(_degrees(k))
         return _evaluate(self._log_sf, k, k >= 0, k < 0)
 
     def cdf(self, k: ArrayLike) -> Any:
-        """P(K ≤ k), for k up to 1e18."""
+        """P(K ≤ k), for k up to 1e18.
+
+        Examples
+        --------
+        >>> L = nxc.degree_law(nxc.cluster_free_tree, mass_mode="mean")
+        >>> L.cdf([0, 1]).round(4)
+        array([0.6667, 0.8333])
+        """
         return 1 - self.sf(k)
 
     @abstractmethod

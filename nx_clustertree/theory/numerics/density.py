@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import signal, special
 
+from ...core.runtime import errstate
 from ...core.types import Array, Floats
 from . import panels, quadrature
 from .table import Table
@@ -60,7 +61,7 @@ class Density(ABC):
     def bounded(self) -> bool:
         return self.width < np.inf
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def coordinate(self, above: Floats) -> Floats:
         """s, which is infinite at an end and beyond it."""
         if not self.bounded:
@@ -130,7 +131,7 @@ class Density(ABC):
         place = edges.searchsorted(s)
         return lower[place] - lower[-1], upper[place] - upper[0]
 
-    @np.errstate(divide="ignore")
+    @errstate(divide="ignore")
     def quantile(self, q: Floats) -> Floats:
         """The coordinates below which the probabilities are q."""
 
@@ -170,7 +171,7 @@ class Tabulated(Density):
         return s[np.isfinite(s)] if np.isfinite(s).any() else np.zeros(1)
 
 
-def split(log_length: Floats, s: Floats) -> tuple[Floats, Floats]:
+def split(log_length: Floats | float, s: Floats) -> tuple[Floats, Floats]:
     """The log distances to both ends from coordinate s, in intervals of one kind."""
     if np.isinf(log_length).any():
         return s, np.array(np.inf)
@@ -178,13 +179,13 @@ def split(log_length: Floats, s: Floats) -> tuple[Floats, Floats]:
     return above, log_length + special.log_expit(-s)
 
 
-@np.errstate(all="ignore")
-def log_difference(a: Floats, b: Floats) -> Floats:
+@errstate(all="ignore")
+def log_difference(a: Floats | float, b: Floats | float) -> Floats:
     """log(exp(a) − exp(b)), or −inf unless a > b."""
     return np.where(a > b, a + np.log(-np.expm1(b - a)), -np.inf)
 
 
-@np.errstate(invalid="ignore")
+@errstate(invalid="ignore")
 def limit_at_end(log_f: Callable[[float], Floats]) -> Floats:
     """The limit of a log density, given as a function of the log distance to an end."""
     near, nearer, nearest = log_f(-200.0), log_f(-300.0), log_f(-400.0)

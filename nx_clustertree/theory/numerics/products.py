@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import quadrature
 from .density import Density, Tabulated, log_difference, split
@@ -76,7 +77,7 @@ def _integrate(
     )
 
 
-@np.errstate(all="ignore")
+@errstate(all="ignore")
 def ray_ends(densities: Sequence[Density], log_p: Floats) -> tuple[Floats, Floats]:
     """The logs of the z at which each z p_i enters and leaves its support."""
     lows = np.log([density.low for density in densities])
@@ -84,7 +85,7 @@ def ray_ends(densities: Sequence[Density], log_p: Floats) -> tuple[Floats, Float
     return lows - log_p, highs - log_p
 
 
-@np.errstate(all="ignore")
+@errstate(all="ignore")
 def ray_integral(
     densities: Sequence[Density],
     log_p: Floats,
@@ -136,7 +137,7 @@ class SumDensity(Tabulated):
         # With many corners the density is smooth enough for bisection to find them.
         self.corners = corners if len(corners) <= _MAX_CORNERS else corners[:0]
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def exact_log_density(self, s: Floats) -> Floats:
         above, below = self.distances(s)
         x, y = self.parts
@@ -173,7 +174,7 @@ class RatioDensity(Tabulated):
         self.low = x.low / (y.low + y.width)
         self.width = (x.low + x.width) / y.low - self.low if y.low else np.inf
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def exact_log_density(self, s: Floats) -> Floats:
         x, y = self.parts
         log_ratio, (above, below) = self.log_value(s), self.distances(s)
@@ -194,6 +195,6 @@ class RatioDensity(Tabulated):
         )
         return self._coordinates(self.above(top - bottom))
 
-    @np.errstate(divide="ignore")
+    @errstate(divide="ignore")
     def above(self, log_ratio: Floats) -> Floats:
         return log_difference(log_ratio, np.log(self.low))

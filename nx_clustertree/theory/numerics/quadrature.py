@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import panels
 
@@ -59,7 +60,7 @@ def integrate_line(
     return result
 
 
-@np.errstate(all="ignore")
+@errstate(all="ignore")
 def resolve(
     log_f: LogIntegrand, edges: Floats, floor: float = -np.inf, first_row: int = 0
 ) -> Mesh:
@@ -105,7 +106,7 @@ def _measure(log_f: LogIntegrand, row: Ints, low: Floats, high: Floats) -> Mesh:
     return Mesh(row, low, high, log_area, log_error)
 
 
-@np.errstate(divide="ignore")
+@errstate(divide="ignore")
 def _totals(row: Ints, logs: Floats, count: int) -> Floats:
     top = np.full(count, -np.finfo(float).max)
     np.maximum.at(top, row, logs)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.runtime import errstate
 from ...core.types import Floats, Frozen
 from . import panels
 from .density import Density
@@ -49,7 +50,7 @@ class ScipyDensity(Density):
         self._left, self._right = _tail(s, logs), _tail(s[::-1], logs[::-1])
         self.floor = max(self._left.floor, self._right.floor)
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def log_density(self, s: Floats) -> Floats:
         s = s - self._shift
         left, right = self._left, self._right
@@ -61,7 +62,7 @@ class ScipyDensity(Density):
         logs = np.where(straight, logs + slope * (s - reached), logs)
         return np.where(beyond & ~straight, -np.inf, logs)
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def guesses(self) -> Floats:
         with warnings.catch_warnings(action="ignore"):
             s = self._standard_coordinate(self._family.ppf(_LEVELS, *self._shapes))
@@ -80,7 +81,7 @@ class ScipyDensity(Density):
         # Formulas give NaN, as inf − inf, where a light tail has long since vanished.
         return self._standard_coordinate(x), np.where(logs < np.inf, logs, -np.inf)
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def _probe(self) -> tuple[Floats, Floats]:
         """The density on a grid, as far out as x keeps some digits of its distance."""
         start, stop = self._ends

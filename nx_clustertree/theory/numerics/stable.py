@@ -9,12 +9,14 @@ Below, u is log w at θ = 0, where A is least.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 from ...core import checks
+from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import quadrature
 from .density import Density
@@ -33,7 +35,7 @@ class StableDensity(Density):
             raise checks.refuse("nu", f"at most {MAX_NU} for a stable density", nu)
         self.nu, self.log_scale = nu, log_scale
 
-    @np.errstate(over="ignore")
+    @errstate(over="ignore")
     def log_density(self, s: Floats) -> Floats:
         nu = self.nu
         t = nu * (s - self.log_scale)
@@ -49,7 +51,7 @@ class StableDensity(Density):
         return (_u(0.0, self.nu) - u) * (1 - self.nu) / self.nu + self.log_scale
 
 
-def _u(t: Floats | float, nu: float) -> Floats:
+def _u(t: Any, nu: float) -> Any:
     """u at ν log x = t."""
     return (nu * np.log(nu) - t) / (1 - nu) + np.log1p(-nu)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...core.runtime import errstate
 from ...core.types import Floats
 from . import panels
 
@@ -19,7 +20,7 @@ class Table:
     near `floor`, and what is below the table's own `floor` may be dropped.
     """
 
-    @np.errstate(all="ignore")
+    @errstate(all="ignore")
     def __init__(
         self, log_f: Callable[[Floats], Floats], edges: Floats, floor: float = -np.inf
     ) -> None:

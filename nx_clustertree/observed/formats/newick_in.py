@@ -1,4 +1,4 @@
-"""Newick text. DendroPy parses it."""
+"""Reading Newick text. DendroPy parses it."""
 
 import io
 import os
@@ -15,15 +15,12 @@ import numpy as np
 
 from ...core import checks
 from ...core.checks import ParameterError, refuse
+from ...core.runtime import collector_paused, optional_module
 from ...trees.arrays import TreeArrays
-from ...trees.columns import to_column, to_values
-from ...trees.rooted import AnyTree, Rooted
-from ...trees.to_graph import collector_paused
+from ...trees.columns import to_column
 from ...trees.walks import renumber
 from ..dated import heights_from_tips
 
-# The standard reads an unquoted underscore as a space, so those are quoted too.
-_NEEDS_QUOTES = re.compile(r"""[\s()\[\]{}'":;,=\\_]""")
 _PITFALLS = re.compile(
     r"""
       (?<![^(),\s\]]) (?P<quoted> '(?:[^']|'')*+' )
@@ -60,6 +57,8 @@ def read_newick(path: str | os.PathLike[str] | TextIO, *, index: int = 0) -> nx.
     ------
     ParameterError
         If the file is not Newick, or has no tree at `index`.
+    OSError, UnicodeDecodeError
+        If it cannot be read as UTF-8 text.
 
     See Also
     --------
@@ -104,24 +103,15 @@ def read_newick(path: str | os.PathLike[str] | TextIO, *, index: int = 0) -> nx.
 
 
 def _read_text(path: Any) -> str:
-    try:
-        if hasattr(path, "read") and isinstance(text := path.read(), str):
-            return text.removeprefix("\ufeff")
-        is_newick = isinstance(path, str) and path.rstrip().endswith(";")
-        if isinstance(path, str | os.PathLike) and not is_newick:
-            return Path(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ParameterError(f"save the Newick file as UTF-8 text: {error}") from None
+    if isinstance(path, str | os.PathLike):
+        return Path(path).read_text(encoding="utf-8-sig")
+    if isinstance(path, io.TextIOBase):
+        return path.read().removeprefix("\ufeff")
     raise refuse("path", "a path or an open text file, such as io.StringIO(text)", path)
 
 
 def _parse(text: str, index: int) -> Any:
-    try:
-        import dendropy
-    except ImportError as error:
-        raise ImportError(
-            "read_newick needs DendroPy: pip install 'nx_clustertree[phylo]'"
-        ) from error
+    dendropy = optional_module("dendropy", "phylo")
     if not text.strip("; \t\r\n"):
         raise ParameterError("the Newick file is empty")
     if text.lstrip()[:6].upper() == "#NEXUS":
@@ -141,8 +131,8 @@ def _parse(text: str, index: int) -> Any:
                     return tree
     except dendropy.utility.error.DataParseError as error:
         raise ParameterError(
-            f"the file is not valid Newick at line {error.line_num}, column "
-            f"{error.col_num}: {error.message[:200]} (a tree ends with ';', and a "
+            f"the file is not valid Newick at line {error.line_num}: "
+            f"{error.message[:200]} (a tree ends with ';', and a "
             "label with spaces or punctuation goes in single quotes)"
         ) from None
     if not count:
@@ -178,73 +168,3 @@ def _room_to_recurse(depth: int) -> Iterator[None]:
             yield
         finally:
             sys.setrecursionlimit(limit)
-
-
-def to_newick(G: AnyTree) -> str:
-    """Write a tree as Newick text, or a forest with one tree to a line.
-
-    Parameters
-    ----------
-    G : networkx graph or TreeArrays
-        Any tree or forest. Its vertices are written by ``name`` if any has one, and
-        else by label. Each edge's ``length`` is written in full precision.
-
-    Returns
-    -------
-    str
-        With children in order of birth, and labels quoted as needed.
-
-    Raises
-    ------
-    ParameterError
-        If `G` is not a forest, or a length is not a finite number.
-
-    See Also
-    --------
-    read_newick, to_linkage
-
-    Examples
-    --------
-    >>> G = nx.DiGraph()
-    >>> G.add_edge("emu", "birds", length=1e-12)
-    >>> G.add_edge("Darwin's rhea", "birds", length=2.5)
-    >>> print(nxc.to_newick(G))
-    (emu:1e-12,'Darwin''s rhea':2.5)birds;
-    """
-    tree = Rooted(G)
-    endings = _endings(tree)
-    # Lists of siblings, linked in order of birth. The roots are the children of −1.
-    parent = tree.parent.tolist()
-    first_child, next_sibling = [-1] * (len(tree) + 1), [-1] * len(tree)
-    for v in reversed(range(len(tree))):
-        next_sibling[v], first_child[parent[v]] = first_child[parent[v]], v
-
-    pieces, v = [], first_child[-1]
-    while v >= 0:
-        while first_child[v] >= 0:
-            pieces.append("(")
-            v = first_child[v]
-        while next_sibling[v] < 0 and parent[v] >= 0:
-            pieces += endings[v], ")"
-            v = parent[v]
-        pieces += endings[v], "," if parent[v] >= 0 else ";\n"
-        v = next_sibling[v]
-    return "".join(pieces).removesuffix("\n")
-
-
-def _endings(tree: Rooted) -> list[str]:
-    """Each vertex's label and length."""
-    names = tree.column("name")
-    endings = list(map(_quoted, tree.labels if names is None else to_values(names)))
-    if (length := tree.numbers("length", edge=True)) is not None:
-        written = np.flatnonzero((tree.parent >= 0) & ~np.isnan(length))
-        for v, value in zip(written.tolist(), length[written].tolist(), strict=True):
-            if abs(value) == np.inf:
-                raise refuse(f"the length above {tree.name(v)}", "finite", value)
-            endings[v] += f":{value!r}"
-    return endings
-
-
-def _quoted(label: Any) -> str:
-    text = "" if label is None else str(label)
-    return "'" + text.replace("'", "''") + "'" if _NEEDS_QUOTES.search(text) else text
