@@ -37,6 +37,8 @@ _brief.maxstring = _brief.maxother = 60
 
 def show(value: object) -> str:
     """Quote a user's value in a message, briefly and without numpy's wrapping."""
+    if isinstance(value, int) and value.bit_length() > 1000:
+        return f"an integer of {value.bit_length():,} bits"
     text = _brief.repr(value.item() if isinstance(value, np.generic) else value)
     return f"this {type(value).__name__}" if "\n" in text else text
 
@@ -109,11 +111,17 @@ def as_floats(
     """Return a number, or an array of any shape, as a new float array."""
     try:
         array = np.asarray(values)
-        if array.dtype.kind in "iufO" and values is not None:
+        if array.dtype.kind in "iufO" and values is not None and not _has_mask(values):
             return array.astype(float)
     except (TypeError, ValueError, OverflowError):
         pass
     raise refuse(name, allowed, values)
+
+
+def _has_mask(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and bool(
+        np.any(getattr(values, "mask", False))
+    )
 
 
 def vector(name: str, values: Any, allowed: str) -> Floats:

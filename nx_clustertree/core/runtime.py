@@ -12,8 +12,9 @@ import numpy as np
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Millions of new dicts, none of them garbage, set off scan after scan."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only a thread that found it on switches it off, so that one switches it on again.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

@@ -20,7 +20,9 @@ from ..trees.walks import sum_from_root
 from .output import check_size, deliver
 from .splits import Skeleton, draw_skeleton
 
-MAX_COORDINATES = 2**32
+MAX_COORDINATES, MAX_DIM = 2**32, 10**6
+MAX_SIGMA = 1e300
+"""Beyond this a position could overflow."""
 
 
 def dirichlet_diffusion_tree(
@@ -86,9 +88,13 @@ def dirichlet_diffusion_tree(
     >>> data = [G.nodes[individual]["position"] for individual in range(5)]
     """
     n = check_size(n, create_using, vertices_each=2)
-    a, sigma = check_a(a), checks.positive("sigma", sigma)
+    allowed = f"a positive number up to {MAX_SIGMA:g}"
+    sigma = checks.number("sigma", sigma, allowed, lambda x: 0 < x <= MAX_SIGMA)
+    a = check_a(a)
     why = f" (there may be {MAX_COORDINATES:,} coordinates in all)"
-    dim = checks.whole("dim", dim, 0, MAX_COORDINATES // max(2 * n, 1), why)
+    dim = checks.whole(
+        "dim", dim, 0, min(MAX_DIM, MAX_COORDINATES // max(2 * n, 1)), why
+    )
     rate = as_rate(c, divergence)
     rng = as_generator(seed)
 
@@ -106,7 +112,7 @@ def dirichlet_diffusion_tree(
         tree = TreeArrays(
             [],
             {name: column[:0] for name, column in tree.vertex_data.items()},
-            {"length": []},
+            {"length": np.empty(0)},
         )
     tree.graph = graph
     return deliver(tree, create_using)

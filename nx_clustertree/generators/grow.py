@@ -75,7 +75,9 @@ def grow(
     if masses.planting is not None and model.planting == "per_vertex":
         data["planting_mass"] = wide.to_floats(masses.planting)
     elif masses.planting is not None and n:
-        graph["planting_mass"] = float(wide.to_floats(masses.planting[:1])[0])
+        drawn = float(wide.to_floats(masses.planting[:1])[0])
+        is_shape = model.mass_mode == "mean"
+        graph["planting_mass"] = model.planting_shape if is_shape else drawn
     tree = TreeArrays(parent, data, graph=graph)
     return deliver(tree if initial is None else initial.extend(tree), create_using)
 

@@ -71,10 +71,7 @@ class InitialGraph:
         """Put the masses that the graph carries in place of drawn ones."""
         model, parent = self._model, self.parent
         scale = 1.0 if fitness is None else fitness[: len(parent)]
-        mass, cluster_mass = (
-            self._tree.optional("mass"),
-            self._tree.optional("cluster_mass"),
-        )
+        mass, cluster_mass = self._tree.optional("mass"), self._cluster_masses()
         members = members_masses(self._tree, mass, cluster_mass)
         with np.errstate(invalid="ignore"):
             own = np.where(cluster_mass == members, 0.0, cluster_mass - members)
@@ -92,7 +89,7 @@ class InitialGraph:
     def keep_cluster_masses(self, cluster_mass: Floats, parent: Ints) -> None:
         """Spare the clusters that have not changed the rounding of a new sum."""
         born = len(self.parent)
-        changed = np.isnan(stored := self._tree.optional("cluster_mass"))
+        changed = np.isnan(stored := self._cluster_masses())
         drawn = self.parent[np.isnan(self._tree.optional("mass"))]
         for above in drawn, parent[born:]:
             changed[above[(above >= 0) & (above < born)]] = True
@@ -127,6 +124,18 @@ class InitialGraph:
             return range(n)
         unused = filterfalse(set(old).__contains__, count(len(old)))
         return [*old, *islice(unused, n - len(old))]
+
+    def _cluster_masses(self) -> Floats:
+        """The stored ones, or all missing if their own masses cannot carry over.
+
+        In a pruned tree those would include the masses of the children that have gone.
+        """
+        tree, record = self._tree, self._tree.graph
+        if str(record.get("model")) in GENERATORS.values():
+            had_own = record.get("beta") != 0
+            if record.get("n") != len(tree) or had_own != (self._model.own > 0):
+                return np.full(len(tree), np.nan)
+        return tree.optional("cluster_mass")
 
 
 def _overwrite(masses: Floats, stored: Floats, shapes: Floats | float) -> None:

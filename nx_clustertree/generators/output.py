@@ -18,4 +18,4 @@ def check_size(n: Any, create_using: Any, vertices_each: int = 1) -> int:
 
 def deliver(tree: TreeArrays, create_using: Any) -> Any:
     """A generator's result, as the type that was asked for."""
-    return tree if create_using is TreeArrays else tree.to_networkx(create_using)
+    return tree if create_using is TreeArrays else tree._build(create_using)

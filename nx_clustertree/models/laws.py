@@ -178,7 +178,8 @@ class Scaled(MassLaw):
 
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
         with np.errstate(divide="ignore", over="ignore"):
-            masses = shape * self.distribution.rvs(size=size, random_state=rng)
+            draws = self.distribution.rvs(size=size, random_state=rng)
+            masses = shape * np.where(shape == 0, 0.0, draws)  # a draw may be infinite
         if not masses.min() >= 0:
             raise checks.refuse("each draw from law", "0 or more", masses.min())
         return wide.from_floats(masses, shape)

@@ -19,7 +19,10 @@ def is_frozen(value: object) -> bool:
 
 def check_on_half_line(name: str, distribution: Frozen) -> None:
     """Refuse a distribution that is not one valid law on [0, ∞)."""
-    low, _ = distribution.support()
+    try:
+        low, _ = distribution.support()
+    except TypeError:  # scipy freezes any parameters, even text
+        low = float("nan")
     if getattr(low, "ndim", 0) or not low >= 0:
         raise ParameterError(
             f"{name} must be one distribution on [0, ∞) with valid parameters, "

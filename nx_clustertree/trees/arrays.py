@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Array, Ints
+from .columns import to_column
 from .from_graph import read_graph
 from .to_graph import MAX_GRAPH_VERTICES, build_graph, check_graph_type
 from .walks import parents_first, renumber
@@ -76,21 +78,37 @@ class TreeArrays:
         self.parent: Ints = checked_parents(parent)
         self.vertex_data = self._checked_columns("vertex_data", vertex_data)
         self.edge_data = self._checked_columns("edge_data", edge_data)
-        self.graph = dict(graph or {})
-        self.labels = None if labels is None else list(labels)
-        if self.labels is not None and not (
-            len(self) == len(self.labels) == len(set(self.labels))
-        ):
-            raise checks.refuse("labels", f"{len(self)} different labels", labels)
+        self.graph = _as_dict("graph", graph)
+        self.labels = None if labels is None else self._checked_labels(labels)
         # A graph's node order, which may be its birth order, if it is not index order.
         self._listing: Ints | None = None
 
     def _checked_columns(self, name: str, data: Any) -> dict[Any, Array]:
-        columns = {key: np.asarray(values) for key, values in dict(data or {}).items()}
-        for key, column in columns.items():
+        columns = _as_dict(name, data)
+        for key, values in columns.items():
+            is_list = isinstance(values, list | tuple)
+            columns[key] = column = (
+                to_column(list(values)) if is_list else np.asarray(values)
+            )
             if column.ndim not in (1, 2) or len(column) != len(self):
-                raise checks.refuse(f"{name}[{key!r}]", f"{len(self)} values", column)
+                raise checks.refuse(f"{name}[{key!r}]", f"{len(self)} values", values)
         return columns
+
+    def _checked_labels(self, labels: Any) -> list[Any]:
+        with suppress(TypeError):
+            listed = list(labels)
+            if len(self) == len(listed) == len(set(listed) - {None}):
+                return listed
+        allowed = f"{len(self)} different labels, hashable and not None"
+        raise checks.refuse("labels", allowed, labels)
+
+    def _rechecked(self) -> TreeArrays:
+        """The same arrays, checked again, since the user may have changed them."""
+        tree = TreeArrays(self.parent, self.vertex_data, self.edge_data, self.graph)
+        tree.labels, tree._listing = self.labels, self._listing
+        if self.labels is not None and len(self.labels) != len(self):
+            raise checks.refuse("labels", f"{len(self)} labels", self.labels)
+        return tree
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -160,9 +178,12 @@ class TreeArrays:
             raise ParameterError(
                 f"a graph may have {MAX_GRAPH_VERTICES:,} vertices, not {len(self):,}"
             )
+        return self._rechecked()._build(create_using)
+
+    def _build(self, create_using: Any) -> nx.Graph:
         G = build_graph(
             create_using,
-            checked_parents(self.parent),
+            self.parent,
             self.labels,
             self.vertex_data,
             self.edge_data,
@@ -185,7 +206,7 @@ class TreeArrays:
         """
         from scipy.sparse import csr_array
 
-        has_parent = self.parent >= 0
+        has_parent = checked_parents(self.parent) >= 0
         columns = self.parent[has_parent]
         offsets = np.zeros(len(self) + 1, np.int32)
         np.cumsum(has_parent, out=offsets[1:])
@@ -224,9 +245,18 @@ class TreeArrays:
         return from_listing(parent, vertex_data, edge_data, G.graph, labels)
 
 
+def _as_dict(name: str, mapping: Any) -> dict[Any, Any]:
+    if not (mapping is None or hasattr(mapping, "keys")):
+        raise checks.refuse(name, "a mapping", mapping)
+    return {} if mapping is None else dict(mapping)
+
+
 def checked_parents(parent: Any) -> Ints:
     """`parent` as contiguous int32, or an error if any is not a vertex."""
-    array = np.asarray(parent)
+    try:
+        array = np.asarray(parent)
+    except ValueError:  # ragged
+        array = np.array(None)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise checks.refuse("parent", "a flat array of integers", parent)
     if array.size and not -1 <= array[array.argmin()] <= array[array.argmax()] < len(
@@ -248,7 +278,9 @@ def from_listing(
     n = len(parent)
     if isinstance(labels, range):
         return TreeArrays(parent, vertex_data, edge_data, graph)
-    if not all(isinstance(v, int | np.integer) and 0 <= v < n for v in labels):
+    if not all(
+        (type(v) is int or isinstance(v, np.integer)) and 0 <= v < n for v in labels
+    ):
         return TreeArrays(parent, vertex_data, edge_data, graph, labels)
     listing = np.array(labels, np.int32)
     order = np.argsort(listing)

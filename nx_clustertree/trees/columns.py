@@ -27,7 +27,8 @@ def to_values(column: Array) -> list[Any]:
     """Unpack a column into plain Python values, with a row as a tuple."""
     if column.ndim == 2:
         return list(zip(*column.T.tolist(), strict=True))
-    return column.tolist()
+    # tolist would turn nanosecond times into integers.
+    return list(column) if column.dtype.kind in "mM" else column.tolist()
 
 
 def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:

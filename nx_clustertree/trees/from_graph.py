@@ -27,8 +27,11 @@ def read_graph(G: Any, name: str = "G") -> Reading:
     if not isinstance(G, nx.Graph):
         raise refuse(name, "a networkx graph or a TreeArrays", G)
     labels: Sequence[Any] = list(G)
-    n = len(labels)
-    vertex_data = Gathered(list(G._node.values()))
+    rows = G._node.values()
+    if (whole := _viewed(G)) is not G:  # a view of few nodes lists them in hash order
+        labels = list(filter(set(labels).__contains__, whole))
+        rows = map(G._node.__getitem__, labels)
+    n, vertex_data = len(labels), Gathered(list(rows))
     adjacency = list(map(G._adj.__getitem__, labels))
     neighbours: Any = chain.from_iterable(adjacency)
     if set(map(type, labels)) <= {int} and labels == list(range(n)):
@@ -44,33 +47,53 @@ def read_graph(G: Any, name: str = "G") -> Reading:
         if repeated := next(edges, None):
             raise cycle_error(repeated[0])
     if G.is_directed():
-        parent = _follow_arrows(source, target, labels, vertex_data)
+        parent = _follow_arrows(G, source, target, labels, vertex_data)
     else:
-        parent = _orient(degree, source, target, labels, vertex_data)
+        born = _birth_times(G, labels, vertex_data)
+        parent = _orient(degree, source, target, labels, born)
     return Reading(parent, labels, vertex_data, _EdgeData(G, parent, labels))
 
 
-def _birth_times(labels: Sequence[Any], data: Mapping[Any, Array]) -> Floats | None:
+def _viewed(G: nx.Graph) -> nx.Graph:
+    while hasattr(G, "_graph"):
+        G = G._graph
+    return G
+
+
+def _birth_times(
+    G: nx.Graph, labels: Sequence[Any], data: Mapping[Any, Array]
+) -> Floats | None:
     """Numbers that never fall from parent to child, if G's attributes have any."""
     if "step" in data:
         return to_numbers("step", data["step"], labels)
-    # Other graphs may use these names for other things, so they are only a hint.
-    if "height" in data and data["height"].dtype == float:
-        if "time" in data and data["time"].dtype == float:
-            return data["time"]
-        return -data["height"]
+    # Other graphs use these names for other things, so lengths must go with them.
+    *_, edge = next(iter(G.edges(data=True)), [{}])
+    if "length" in edge and _holds_floats(data, "height"):
+        born = data["time"] if _holds_floats(data, "time") else -data["height"]
+        # Across a branch of length 0, our trees list the parent after its child.
+        rank = np.empty(len(born))
+        rank[np.lexsort([-np.arange(len(born)), born])] = np.arange(len(born))
+        return rank
     return None
 
 
+def _holds_floats(data: Mapping[Any, Array], name: str) -> bool:
+    return name in data and data[name].dtype == float and data[name].ndim == 1
+
+
 def _follow_arrows(
-    source: Ints, target: Ints, labels: Sequence[Any], data: Mapping[Any, Array]
+    G: nx.Graph,
+    source: Ints,
+    target: Ints,
+    labels: Sequence[Any],
+    data: Mapping[Any, Array],
 ) -> Ints:
     n = len(labels)
     out_degree, in_degree = (np.bincount(end, minlength=n) for end in (source, target))
     upward, downward = (
         bool(degree.max(initial=0) <= 1) for degree in (out_degree, in_degree)
     )
-    if upward and downward and (born := _birth_times(labels, data)) is not None:
+    if upward and downward and (born := _birth_times(G, labels, data)) is not None:
         later = born[target] - born[source]
         upward = not ((later > 0).any() and (later >= 0).all())
     if not (upward or downward):
@@ -90,13 +113,12 @@ def _orient(
     source: Ints,
     target: Ints,
     labels: Sequence[Any],
-    data: Mapping[Any, Array],
+    born: Floats | None,
 ) -> Ints:
     """Root each component of an undirected graph at its first-born vertex."""
     n = len(labels)
     if (loops := source[source == target]).size:
         raise cycle_error(labels[loops[0]])
-    born = _birth_times(labels, data)
     eldest = np.arange(n) if born is None else np.argsort(born, kind="stable")
     offset = np.concatenate([[0], np.cumsum(degree)])
     parent = np.full(n, -2, np.int32)

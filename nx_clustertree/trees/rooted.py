@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.checks import ParameterError, refuse, show
 from ..core.types import Array, Floats, Ints
-from .arrays import TreeArrays, checked_parents
+from .arrays import TreeArrays
 from .columns import to_numbers
 from .from_graph import read_graph
 from .walks import (
@@ -38,7 +38,8 @@ class Rooted:
         self.vertex_data: Mapping[Any, Array]
         self.edge_data: Mapping[Any, Array]
         if isinstance(G, TreeArrays):
-            parent, listing = checked_parents(G.parent), G._listing
+            G = G._rechecked()
+            parent, listing = G.parent, G._listing
             labels = range(len(G)) if G.labels is None else G.labels
             self.vertex_data, self.edge_data = G.vertex_data, G.edge_data
         else:
@@ -150,6 +151,10 @@ def _steps(data: Mapping[Any, Array], labels: Sequence[Any]) -> Array | None:
     column = data.get("step")
     if column is None or (column.dtype.kind == "i" and column.ndim == 1):
         return column
+    if column.dtype.kind in "uO" and all(
+        isinstance(x, int | np.integer) and abs(int(x)) < 2**63 for x in column
+    ):
+        return column.astype(np.int64)  # as floats, nanoseconds would merge
     step = to_numbers("step", column, labels)
     whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
     return step.astype(np.int64) if whole else step

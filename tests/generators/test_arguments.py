@@ -160,3 +160,18 @@ def test_a_new_law_is_not_mistaken_for_gamma():
         nxc.cluster_free_tree(3, law=Wald(), fitness=[1, 2, 3])
     with pytest.raises(nxc.ParameterError, match="known distribution"):
         nxc.normalized_mass([1, 1], Wald()).marginal(0).cdf(0.25)
+
+
+@pytest.mark.parametrize(
+    ("generator", "keywords"),
+    [
+        (nxc.cluster_free_tree, {"n": 10**5000}),
+        (nxc.cluster_free_tree, {"law": stats.gamma("a")}),
+        (nxc.cluster_free_tree, {"fitness": np.ma.array([1, 2, 3], mask=[0, 1, 0])}),
+        (nxc.dirichlet_diffusion_tree, {"sigma": 1.7e308}),
+        (nxc.dirichlet_diffusion_tree, {"dim": 2**31, "n": 0}),
+    ],
+)
+def test_outlandish_arguments_are_named(generator, keywords):
+    with pytest.raises(nxc.ParameterError, match=f"^{next(iter(keywords))} must"):
+        generator(**{"n": 3} | keywords)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nx_clustertree as nxc
+from tests import evidence
 
 GENERATORS = [nxc.cluster_leaf_tree, nxc.cluster_free_tree, nxc.affine_forest]
 shapes = st.sampled_from([1e-6, 0.01, 0.5, 1, 7, 1e6])
@@ -113,3 +114,39 @@ def test_integer_labels_index_the_arrays():
     T = nxc.cluster_leaf_tree(4, initial_graph=start, create_using=nxc.TreeArrays)
     assert T.labels is None
     assert np.array_equal(T.parent, [2, 0, -1, 1])
+
+
+def own_masses(G):
+    return np.array(
+        [
+            G.nodes[v]["cluster_mass"] - sum(G.nodes[w]["mass"] for w in G.pred[v])
+            for v in G
+        ]
+    )
+
+
+def test_pruned_children_leave_no_mass_behind():
+    G = nxc.cluster_free_tree(5000, seed=1).subgraph(range(300))
+    H = nxc.cluster_free_tree(300, initial_graph=G, seed=2)
+    assert dict(H.nodes(data="mass")) == dict(G.nodes(data="mass"))
+    evidence.assert_distributed(own_masses(H), stats.expon.cdf)
+
+
+def test_own_masses_come_and_go_with_beta():
+    free, leaf = nxc.cluster_free_tree, nxc.cluster_leaf_tree
+    gained = free(300, initial_graph=leaf(300, seed=1), seed=2)
+    evidence.assert_distributed(own_masses(gained), stats.expon.cdf)
+    lost = leaf(400, initial_graph=free(300, seed=1), seed=2)
+    assert own_masses(lost) == pytest.approx(0, abs=1e-9)
+
+
+def test_extreme_values_are_stored_as_they_are():
+    G = nxc.chinese_restaurant_forest(5, concentration=1e300)
+    assert (G.graph["planting_mass"], G.number_of_edges()) == (1e300, 0)
+    G = nxc.cluster_free_tree(
+        50, eta=0, law=stats.pareto(0.003), fitness=[1] * 50,
+        initial_graph=nx.path_graph(50), seed=1,
+    )  # fmt: skip
+    assert set(dict(G.nodes(data="mass")).values()) == {0}
+    G = nxc.cluster_free_tree(3, initial_graph=nx.DiGraph([(True, False)]))
+    assert list(map(type, G)) == [bool, bool, int]

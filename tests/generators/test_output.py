@@ -118,3 +118,14 @@ def test_the_collector_is_left_as_it_was(enabled):
         assert gc.isenabled() == enabled
     finally:
         gc.enable()
+
+
+def test_a_thread_that_finds_the_collector_off_leaves_it_alone(monkeypatch):
+    def off_until_just_now():
+        gc.enable()  # as the thread that paused it does on finishing
+        return False
+
+    with monkeypatch.context() as patch:
+        patch.setattr(gc, "isenabled", off_until_just_now)
+        nxc.cluster_free_tree(3)
+    assert gc.isenabled()

@@ -163,3 +163,18 @@ def test_linkage_of_polytomies_and_chains_with_no_lengths():
 def test_trees_with_no_linkage(G, message):
     with pytest.raises(nxc.ParameterError, match=message):
         nxc.to_linkage(G)
+
+
+def test_a_comment_does_not_hide_a_second_length():
+    with pytest.raises(nxc.ParameterError, match="second ':'"):
+        newick("(a:1[x]:90,b:1);")
+
+
+def test_a_wide_star():
+    G = newick("(" + ",".join(f"t{i}" for i in range(20_000)) + ");")
+    assert G.in_degree(20_000) == 20_000
+
+
+def test_a_blank_name_from_pandas_is_no_name():
+    T = nxc.TreeArrays([-1, 0, 0], {"name": [float("nan"), "a", "b"]})
+    assert nxc.to_newick(T) == "(a,b);"

@@ -136,3 +136,10 @@ def test_a_bad_row_is_named(rows, message):
 def test_bad_columns(columns, message):
     with pytest.raises(nxc.ParameterError, match=message):
         nxc.from_table(*columns)
+
+
+def test_odd_cells_are_named():
+    with pytest.raises(nxc.ParameterError, match=r"parent inf in row 1 .* is unknown"):
+        nxc.from_table([1, 2], [None, float("inf")])
+    with pytest.raises(nxc.ParameterError, match="row 0 of ids"):
+        nxc.from_table([(1, [2])], [None])

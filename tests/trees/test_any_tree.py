@@ -1,9 +1,11 @@
 """Every way of handing over a tree."""
 
+import io
 import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -151,3 +153,66 @@ def test_another_librarys_graph_attributes_are_kept():
     G = nx.DiGraph([(1, 0)], model="mine", a=1, sigma=3)
     record = nxc.cluster_free_tree(5, initial_graph=G).graph
     assert (record["a"], record["sigma"]) == (1, 3)
+
+
+@pytest.mark.parametrize("height", [lambda v: 150.0 + v, lambda v: (1.0, 2.0)])
+def test_an_unrelated_height_does_not_move_the_root(height):
+    G = nx.balanced_tree(2, 3)
+    nx.set_node_attributes(G, {v: height(v) for v in G}, "height")
+    assert nxc.tree_statistics(G)["max_depth"] == 3
+
+
+def test_an_undirected_phylogeny_keeps_its_root():
+    G = nxc.read_newick(io.StringIO("((a:1,b:1):0,(c:1,d:1):0);"))
+    assert nxc.clusters(nx.Graph(G)) == nxc.clusters(G)
+
+
+def test_a_small_view_keeps_the_order_of_its_graph():
+    G = nx.relabel_nodes(nx.barabasi_albert_graph(200, 1, seed=1), str)
+    view, pruned = G.subgraph(list(G)[:50]), G.copy()
+    pruned.remove_nodes_from(list(G)[50:])
+    assert nxc.clusters(view) == nxc.clusters(pruned)
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint64])
+def test_large_numpy_steps_stay_apart(dtype):
+    G = nx.DiGraph([(2, 0), (1, 0)])
+    nx.set_node_attributes(G, {v: dtype(17 * 10**17 + v) for v in G}, "step")
+    assert nxc.clusters(G) == {0: [1, 2]}
+
+
+def test_columns_keep_their_values():
+    times = np.array([0, 1], "datetime64[ns]")
+    G = nxc.TreeArrays([-1, 0], {"x": [1, "a"], "t": times}).to_networkx()
+    assert [G.nodes[v]["x"] for v in G] == [1, "a"]
+    assert isinstance(G.nodes[1]["t"], np.datetime64)
+    assert nxc.TreeArrays([-1, 0], pd.DataFrame({"x": [3, 4]}))["x"].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"parent": [[-1], [0, 0]]},
+        {"vertex_data": [1, 2]},
+        {"graph": 3},
+        {"labels": 5},
+        {"labels": [[], 1]},
+        {"labels": [None, 1]},
+    ],
+)
+def test_bad_arrays_are_named(keywords):
+    with pytest.raises(nxc.ParameterError, match=f"^{next(iter(keywords))} must"):
+        nxc.TreeArrays(**{"parent": [-1, 0]} | keywords)
+
+
+def test_edited_arrays_are_checked_again():
+    T, G = nxc.TreeArrays([-1, 0, 0]), nx.path_graph(7)
+    T.vertex_data["step"] = [0, 2, 1]
+    assert nxc.clusters(T) == {0: [2, 1]}
+    T.vertex_data["x"] = np.arange(2)
+    with pytest.raises(nxc.ParameterError, match="3 values"):
+        T.to_networkx(G)
+    assert len(G) == 7
+    T.parent[2] = 10**9
+    with pytest.raises(nxc.ParameterError, match=r"parent\[2\]"):
+        T.to_scipy_sparse()

@@ -47,7 +47,7 @@ def id_cells(name: str, column: Any) -> list[Any]:
     exact_below = 2**24 if is_single else 2**53
     for row, value in enumerate(values):
         if type(value) is float:
-            if abs(value) >= exact_below:
+            if exact_below <= abs(value) < np.inf:
                 raise ParameterError(
                     f"row {row} of {name} is the float {value!r}, too large to have "
                     "kept all of its digits: read ids and parents as text, as with "
@@ -55,9 +55,17 @@ def id_cells(name: str, column: Any) -> list[Any]:
                 )
             if value.is_integer():
                 values[row] = int(value)
-        elif type(value).__hash__ is None:
+        elif type(value) not in (int, str) and not _is_hashable(value):
             raise refuse(f"row {row} of {name}", "a number or a string", value)
     return values
+
+
+def _is_hashable(value: Any) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
 
 
 class IdIndex:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -24,9 +25,9 @@ from ..dated import heights_from_tips
 _PITFALLS = re.compile(
     r"""
       (?<![^(),\s\]]) (?P<quoted> '(?:[^']|'')*+' )
-    | \[[^]]*]  # a comment, in which nothing counts
-    | (?P<last_comma> , ) (?=(?:\s|\[[^]]*])*+\))
-    | (?P<two_lengths> :[-+.\w\s]*+: )
+    | \[[^]]*+]?  # a comment, in which nothing counts
+    | (?P<last_comma> , ) (?=(?:\s|\[[^][]*+])*+\))
+    | (?P<two_lengths> :(?:[-+.\w\s]|\[[^][]*+])*+: )
     """,
     re.VERBOSE,
 )
@@ -116,7 +117,7 @@ def _parse(text: str, index: int) -> Any:
         raise ParameterError("the Newick file is empty")
     if text.lstrip()[:6].upper() == "#NEXUS":
         raise ParameterError("the file is NEXUS: export its trees as Newick")
-    trees = dendropy.Tree.yield_from_files(
+    trees = _tree_class(dendropy).yield_from_files(
         [io.StringIO(_PITFALLS.sub(_guarded, text))],
         "newick",
         preserve_underscores=True,
@@ -138,6 +139,19 @@ def _parse(text: str, index: int) -> Any:
     if not count:
         raise ParameterError("the file holds no Newick tree, such as (a,b);")
     raise refuse("index", f"below {count}, the number of trees in the file", index)
+
+
+@cache
+def _tree_class(dendropy: Any) -> Any:
+    """DendroPy seeks each new child among its siblings: quadratic in a star."""
+
+    def add_child(node: Any, child: Any) -> Any:
+        child._parent_node = node
+        node._child_nodes.append(child)
+        return child
+
+    node = type("Node", (dendropy.Node,), {"add_child": add_child})
+    return type("Tree", (dendropy.Tree,), {"node_factory": staticmethod(node)})
 
 
 def _guarded(match: re.Match[str]) -> str:

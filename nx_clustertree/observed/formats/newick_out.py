@@ -79,5 +79,6 @@ def _endings(tree: Rooted) -> list[str]:
 
 
 def _quoted(label: Any) -> str:
-    text = "" if label is None else str(label)
+    is_blank = label is None or (isinstance(label, float) and np.isnan(label))
+    text = "" if is_blank else str(label)
     return "'" + text.replace("'", "''") + "'" if _NEEDS_QUOTES.search(text) else text
