@@ -9,6 +9,7 @@ import pytest
 from scipy import optimize, stats
 
 import nx_clustertree as nxc
+from nx_clustertree.observed.diffusion.splits import Groups
 from tests import evidence
 from tests.observed import naive
 from tests.observed.rules import GENERATORS, SHAPES, every_rule
@@ -335,3 +336,13 @@ def test_a_simulation_without_waves_keeps_its_degree_law():
     assert exponent == pytest.approx(2 + fit.params["beta"])
     with pytest.raises(nxc.ParameterError, match=r"\*\*fit.params"):
         nxc.degree_law(fit)
+
+
+def test_a_comb_is_fitted_without_creeping_along_its_plateau(monkeypatch):
+    T = nxc.dirichlet_diffusion_tree(10_000, a=-1 + 1e-12, c=100, **ARRAYS, seed=1)
+    passes, rates = [], Groups.rates
+    monkeypatch.setattr(Groups, "rates", lambda *x: passes.append(1) or rates(*x))
+    fit = nxc.fit_diffusion(T)
+    assert fit.intervals["a"][0] == -1
+    assert fit.params["c"] == pytest.approx(100, rel=0.05)
+    assert len(passes) < 4000

@@ -14,14 +14,16 @@ from ...core.types import Floats
 _SPACING = 1e-3
 _LONGEST_STEP = 2.0
 _NEGLIGIBLE_GAIN = 1e-11
+_ROUGHNESS = 1e-10
+"""Once gains are this small a share of a long sum, its rounding hides the curvature."""
 
 
 def maximise(
     f: Callable[[Floats], float], x: Floats, low: Floats, high: Floats
 ) -> tuple[Floats, float]:
     """Climb from `x`, and return the top and its value."""
-    value = f(x)
-    while len(x) and np.isfinite(value):
+    before, value = -np.inf, f(x)
+    while len(x) and np.isfinite(value) and value - before > _ROUGHNESS * abs(value):
         slope, curvature = _derivatives(f, x, value)
         free = np.where(slope < 0, x - low, high - x) > _SPACING
         step = np.where(slope < 0, low, high) - x
@@ -32,7 +34,7 @@ def maximise(
         while slope @ step > _NEGLIGIBLE_GAIN + 1e-15 * abs(value):
             trial = np.clip(x + step, low, high)
             if (better := f(trial)) > value:
-                x, value = trial, better
+                x, before, value = trial, value, better
                 break
             step /= 4
         else:
