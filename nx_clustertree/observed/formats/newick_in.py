@@ -106,8 +106,8 @@ def read_newick(path: str | os.PathLike[str] | TextIO, *, index: int = 0) -> nx.
 def _read_text(path: Any) -> str:
     if isinstance(path, str | os.PathLike):
         return Path(path).read_text(encoding="utf-8-sig")
-    if isinstance(path, io.TextIOBase):
-        return path.read().removeprefix("\ufeff")
+    if hasattr(path, "read") and isinstance(text := path.read(), str):
+        return text.removeprefix("\ufeff")
     raise refuse("path", "a path or an open text file, such as io.StringIO(text)", path)
 
 
