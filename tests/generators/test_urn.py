@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import nx_clustertree as nxc
 from nx_clustertree.core import wide
 from nx_clustertree.core.compiled import _as_memoryviews
 from nx_clustertree.generators.attachment import urn
@@ -27,3 +28,14 @@ def test_picks_follow_the_latest_weights(heavy):
     accepted = [slot for slot in picks if slot >= 0]
     assert len(accepted) > len(picks) / 2
     evidence.assert_follows(accepted, dict(enumerate(weights / weights.sum())))
+
+
+@pytest.mark.parametrize(("law", "together"), [("gamma", 1.6 / 2.2), ("levy", 3 / 4)])
+def test_rejections_do_not_change_how_a_wave_clumps(law, together):
+    """Two clusters of shape 0.6, which fill little more than half of their bin."""
+    trees = evidence.trees(
+        nxc.cluster_leaf_tree, 3000, 9, eta=0.05, beta=0.5, law=law, arrivals=[2],
+        mass_mode="redrawn", initial_graph=nxc.TreeArrays([-1, 0, 0, 1, 1, 2, 2]),
+    )  # fmt: skip
+    clusters = np.array([T.parent[T.parent[7:]] for T in trees])
+    evidence.assert_frequency(clusters[:, 0] == clusters[:, 1], together)
