@@ -4,7 +4,7 @@ from scipy import stats
 
 import nx_clustertree as nxc
 
-from .generators import arrays
+from .graphs import arrays
 from .harness import Case
 
 N = 2 * 10**6

@@ -2,7 +2,7 @@
 
 import sys
 
-from .generators import graph_cases
+from .graphs import graph_cases
 
 
 def cases():

@@ -4,7 +4,7 @@ from functools import partial
 
 import nx_clustertree as nxc
 
-from .generators import GENERATORS, arrays
+from .graphs import GENERATORS, arrays
 from .harness import Case
 
 
