@@ -1,6 +1,7 @@
 """Growing on from a user's ``initial_graph``."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count, filterfalse, islice
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..core import checks, wide
 from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
 from ..models import records, splitting
-from ..models.growth import GENERATORS, RESTAURANT, GrowthModel
+from ..models.growth import GENERATORS, GROWERS, GrowthModel
 from ..trees.arrays import TreeArrays, from_listing
 from ..trees.columns import to_values
 from ..trees.grown import checked_fitness, members_masses
@@ -18,7 +19,7 @@ from ..trees.rooted import AnyTree, Rooted
 from .attachment import Masses
 
 _OUR_ATTRIBUTES = {"mass", "cluster_mass", "planting_mass", "step", "fitness"}
-_OUR_MODELS = {*GENERATORS.values(), RESTAURANT, splitting.GENERATOR}
+_OUR_MODELS = {*GROWERS, splitting.GENERATOR}
 _OUR_RECORDS = {
     *("model", "n", "eta", "beta", "delta", "planting", "planting_mass", "rate"),
     *("arrivals", "law", "mass_mode", "fitness", "initial_graph", "concentration"),
@@ -44,7 +45,7 @@ class InitialGraph:
                 "the leaf rule grows from one tree, but "
                 f"{tree.name(roots[1])} is a second root"
             )
-        step = tree.arrival * (tree.step is not None)
+        step = np.zeros_like(tree.arrival) if tree.step is None else tree.step
         if not (good := (step % 1 == 0) & (abs(step) < 2**62)).all():
             name = f"the 'step' of {tree.name(good.argmin())}"
             raise checks.refuse(name, "a whole number below 2**62", step[good.argmin()])
@@ -71,7 +72,7 @@ class InitialGraph:
         """Put the masses that the graph carries in place of drawn ones."""
         model, parent = self._model, self.parent
         scale = 1.0 if fitness is None else fitness[: len(parent)]
-        mass, cluster_mass = self._tree.optional("mass"), self._cluster_masses()
+        mass, cluster_mass = self._tree.optional("mass"), self._cluster_masses
         members = members_masses(self._tree, mass, cluster_mass)
         with np.errstate(invalid="ignore"):
             own = np.where(cluster_mass == members, 0.0, cluster_mass - members)
@@ -89,7 +90,7 @@ class InitialGraph:
     def keep_cluster_masses(self, cluster_mass: Floats, parent: Ints) -> None:
         """Spare the clusters that have not changed the rounding of a new sum."""
         born = len(self.parent)
-        changed = np.isnan(stored := self._cluster_masses())
+        changed = np.isnan(stored := self._cluster_masses)
         drawn = self.parent[np.isnan(self._tree.optional("mass"))]
         for above in drawn, parent[born:]:
             changed[above[(above >= 0) & (above < born)]] = True
@@ -125,6 +126,7 @@ class InitialGraph:
         unused = filterfalse(set(old).__contains__, count(len(old)))
         return [*old, *islice(unused, n - len(old))]
 
+    @cached_property
     def _cluster_masses(self) -> Floats:
         """The stored ones, or all missing if their own masses cannot carry over.
 

@@ -20,6 +20,7 @@ GENERATORS = {
     "forest": "affine_forest",
 }
 RESTAURANT = "chinese_restaurant_forest"
+GROWERS = (*GENERATORS.values(), RESTAURANT)
 MASS_MODES = ("intrinsic", "redrawn", "mean")
 PLANTINGS = ("per_vertex", "constant")
 MIN_SHAPE, MAX_SHAPE = 1e-6, 1e6
@@ -125,7 +126,7 @@ def model_from_record(graph: Mapping[str, Any]) -> GrowthModel:
     name = records.recorded(graph, "model")
     if name == RESTAURANT:
         return restaurant_model(records.recorded(graph, "concentration"))
-    checks.choice("G.graph['model']", name, [*GENERATORS.values(), RESTAURANT])
+    checks.choice("G.graph['model']", name, GROWERS)
     rule = next(rule for rule in GENERATORS if GENERATORS[rule] == name)
     keys = ["eta", "beta", "mass_mode"] + ["delta", "planting"] * (rule == "forest")
     model = growth_model(rule, **{key: records.recorded(graph, key) for key in keys})

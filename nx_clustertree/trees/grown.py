@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.checks import ParameterError
+from ..core.checks import ParameterError, refuse
 from ..core.types import Array, Floats
 from ..models import fitness as fitness_model
 from ..models import records
@@ -28,10 +28,8 @@ def checked_fitness(tree: Rooted, fitness: Floats) -> Floats:
     """Refuse any stored fitness that is out of range. NaN is a missing one."""
     if not (good := fitness_model.in_range(fitness) | np.isnan(fitness)).all():
         v = good.argmin()
-        raise ParameterError(
-            f"the 'fitness' of {tree.name(v)} must be {fitness_model.ALLOWED}, "
-            f"not {fitness[v]}"
-        )
+        name = f"the 'fitness' of {tree.name(v)}"
+        raise refuse(name, fitness_model.ALLOWED, fitness[v])
     return fitness
 
 

@@ -14,7 +14,7 @@ from ...core.types import Frozen
 from ...generators import cluster
 from ...generators.diffusion import dirichlet_diffusion_tree
 from ...models import records
-from ...models.growth import GENERATORS, RESTAURANT, GrowthModel, model_from_record
+from ...models.growth import GROWERS, GrowthModel, model_from_record
 from ...models.laws import Gamma
 from ...trees.arrays import TreeArrays
 from ...trees.grown import fitness_of, own_model
@@ -24,7 +24,7 @@ from .intrinsic import IntrinsicLaw
 from .law import DegreeLaw
 from .mean import MeanLaw
 
-_GROWERS = [getattr(cluster, name) for name in (*GENERATORS.values(), RESTAURANT)]
+_GROWERS = [getattr(cluster, name) for name in GROWERS]
 _NOT_OF_THE_MODEL = {"n", "create_using", "seed", "initial_graph"}
 
 
