@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of trees: checks, seeds, compilation, wide floats."""
+"""Plumbing that knows nothing of trees: checks, seeds, compilation, extended floats."""

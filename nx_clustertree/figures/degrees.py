@@ -14,7 +14,7 @@ from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Ints
-from ..theory.degrees.choose import degree_law
+from ..growth.degrees.choose import degree_law
 from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
 from . import degree_curves as curves

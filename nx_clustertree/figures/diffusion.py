@@ -15,7 +15,7 @@ from matplotlib.transforms import ScaledTranslation
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats, Ints
-from ..models.splitting import GENERATOR
+from ..diffusion.split_law import GENERATOR
 from ..trees.branches import checked_lengths, positions
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root

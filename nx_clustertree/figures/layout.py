@@ -13,7 +13,7 @@ from ..core.checks import ParameterError
 from ..core.compiled import kernel
 from ..core.runtime import collector_paused
 from ..core.types import Floats, Ints
-from ..models.growth import GENERATORS
+from ..growth.model import GENERATORS
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root
 from .tidy import CLUSTER_GAP, tidy_rows

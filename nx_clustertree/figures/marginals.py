@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..theory.marginals import FixedShare
-from ..theory.shares import NormalizedMass
+from ..masses.marginals import FixedShare
+from ..masses.shares import NormalizedMass
 from . import style
 from .shares import share_name, typical_shares
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core import checks
 from ..core.types import Floats
-from ..theory.shares import NormalizedMass
+from ..masses.shares import NormalizedMass
 
 
 def typical_shares(P: Any) -> Floats:

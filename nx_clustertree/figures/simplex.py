@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..theory.marginals import FixedShare
-from ..theory.shares import NormalizedMass
+from ..masses.marginals import FixedShare
+from ..masses.shares import NormalizedMass
 from . import style
 from .shares import share_name, typical_shares
 

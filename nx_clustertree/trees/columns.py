@@ -43,6 +43,19 @@ def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:
     raise refuse(f"the {name!r} of vertex {show(labels[v])}", "a number", values[v])
 
 
+def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:
+    """A `step` column as integers if all are whole, or else as `to_numbers` has it."""
+    if column is None or (column.dtype.kind == "i" and column.ndim == 1):
+        return column
+    if column.dtype.kind in "uO" and all(
+        isinstance(x, int | np.integer) and abs(int(x)) < 2**63 for x in column
+    ):
+        return column.astype(np.int64)  # as floats, nanoseconds would merge
+    step = to_numbers("step", column, labels)
+    whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
+    return step.astype(np.int64) if whole else step
+
+
 def _is_number(value: Any) -> bool:
     try:
         return value is None or isinstance(float(value), float)

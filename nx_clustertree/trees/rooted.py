@@ -12,7 +12,7 @@ import numpy as np
 from ..core.checks import ParameterError, refuse, show
 from ..core.types import Array, Floats, Ints
 from .arrays import TreeArrays
-from .columns import to_numbers
+from .columns import to_numbers, to_steps
 from .from_graph import read_graph
 from .walks import (
     parents_first,
@@ -50,7 +50,7 @@ class Rooted:
         self._whose = "" if name == "G" else f" of {name}"
 
         order = parents_first(parent, labels, listing)
-        step = _steps(self.vertex_data, labels)
+        step = to_steps(self.vertex_data.get("step"), labels)
         self._stepless: int | None = None
         if step is not None and step.dtype.kind == "f" and not np.isfinite(step).all():
             self._stepless = int(np.isfinite(step).argmin())
@@ -145,19 +145,6 @@ class Rooted:
 
     def _by_birth(self, column: Array) -> Array:
         return column if self.order is None else column[self.order]
-
-
-def _steps(data: Mapping[Any, Array], labels: Sequence[Any]) -> Array | None:
-    column = data.get("step")
-    if column is None or (column.dtype.kind == "i" and column.ndim == 1):
-        return column
-    if column.dtype.kind in "uO" and all(
-        isinstance(x, int | np.integer) and abs(int(x)) < 2**63 for x in column
-    ):
-        return column.astype(np.int64)  # as floats, nanoseconds would merge
-    step = to_numbers("step", column, labels)
-    whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
-    return step.astype(np.int64) if whole else step
 
 
 def _check_parents_are_older(parent: Ints, step: Array, labels: Sequence[Any]) -> None:

@@ -1,0 +1,19 @@
+"""What a generator records in ``G.graph``."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .checks import ParameterError
+
+CUSTOM = "custom"
+"""The record of an array, a function or anything else that no string can rebuild."""
+
+
+def recorded(graph: Mapping[str, Any], name: str) -> Any:
+    """An entry of ``G.graph`` that the caller cannot do without."""
+    if name not in graph:
+        raise ParameterError(
+            f"G.graph has no {name!r}, so the model that grew G is unknown: pass a "
+            "tree from one of the generators (GEXF files do not keep G.graph)"
+        )
+    return graph[name]

@@ -1,0 +1,1 @@
+"""The generalised Dirichlet diffusion tree: its generator, likelihood and fit."""

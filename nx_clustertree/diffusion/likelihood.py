@@ -1,0 +1,101 @@
+"""The likelihood of the diffusion tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from ..core import checks
+from ..trees.rooted import AnyTree, Rooted
+from .divergence import DEFAULT_C, Divergence, Rate
+from .function_rate import as_rate
+from .positions import log_density_of_positions
+from .split_law import check_a
+from .splits import BinaryTree, Groups, Shape, Timing
+
+
+def diffusion_log_likelihood(
+    G: AnyTree,
+    *,
+    a: float = 0.0,
+    c: float = DEFAULT_C,
+    divergence: Divergence | Callable[[float], float] | None = None,
+    times: bool = True,
+    sigma: float | None = None,
+) -> float:
+    """The log density of a labelled binary tree under the diffusion tree model.
+
+    Parameters
+    ----------
+    G : networkx graph or TreeArrays
+        A binary tree, whose root may have one child (a stem). Its times come from its
+        ``length`` attributes, or else its ``height`` ones. Its tips must be level, to
+        0.3%. Without a stem, the density is conditional on the first split's height.
+    a, c, divergence
+        As in `dirichlet_diffusion_tree`. Under the default rate c/(1 − t) the heights
+        may be in any unit, and the density is per that unit. Any other rate needs a
+        stem that starts at height 1.
+    times : bool, default True
+        False gives the probability of the labelled topology alone.
+    sigma : float, optional
+        Adds the density of the tips' ``position`` attributes, as Brownian motion from
+        the origin's position (0 if it has none). Inner positions are integrated out.
+
+    Returns
+    -------
+    float
+        −inf if the model cannot have made `G`. Where the rate lets some individuals
+        never diverge, their splits at height 0 are integrated out.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is out of range; if `G` has a polytomy or tips that are not
+        level; or if its positions are rounded too coarsely for their branches.
+
+    See Also
+    --------
+    fit_diffusion, read_newick
+
+    Examples
+    --------
+    Neal's tree gives each of the three balanced trees of four probability 1/11:
+
+    >>> G = nx.balanced_tree(2, 2)
+    >>> print(f"{np.exp(-nxc.diffusion_log_likelihood(G, times=False)):.3f}")
+    11.000
+    """
+    a, rate, times = check_a(a), as_rate(c, divergence), checks.flag("times", times)
+    if sigma is not None:
+        sigma = checks.positive("sigma", sigma)
+        if not times:
+            raise checks.refuse("sigma", "None with times=False", sigma)
+    binary = BinaryTree(Rooted(G))
+    value = SplitLikelihood(binary, rate if times else None)(a)
+    return value if sigma is None else value + log_density_of_positions(binary, sigma)
+
+
+class SplitLikelihood:
+    """A function of a and of a factor on the rate. With no rate, of the shape alone."""
+
+    def __init__(self, binary: BinaryTree, rate: Rate | None) -> None:
+        self.timing = None if rate is None else Timing(binary, rate)
+        untimed = scored = binary.splits
+        if self.timing is not None:
+            untimed = untimed[untimed == 0]  # a first split with no stem
+            scored = np.append(untimed, self.timing.timed)
+        self._shape = Shape(binary, scored)
+        self._untimed = Groups(binary.size[untimed])
+        # H takes a pass over the individuals, and a search often returns to one a.
+        self._log_norm = cache(self._untimed.total_log_rate)
+        if self.timing is not None:
+            self.exposure = cache(self.timing.waits.total_rate)
+
+    def __call__(self, a: float, factor: float = 1.0, exact: bool = True) -> float:
+        value = self._shape(a, exact) - self._log_norm(a)
+        if self.timing is not None:
+            value += self.timing.log_rates - factor * self.exposure(a)
+            value += len(self.timing.timed) * float(np.log(factor))
+        return value

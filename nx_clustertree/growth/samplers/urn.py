@@ -1,0 +1,107 @@
+"""Picking by weight, in constant time, among slots whose weights are replaced.
+
+Measured in a unit, a weight from 2^(b−1) up to 2^b goes in bin b. A trial picks a bin
+and one of its slots as if each weighed the full 2^b, and accepts it with the share of
+that which it does weigh. These bounds add up exactly, to an integer `total`. Weights
+beyond the bins go in a sum tree, which is slower, so the unit affects only the speed.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core import extended
+from ...core.compiled import kernel_helper
+from ...core.types import Array, Floats, Ints
+from . import sum_tree
+
+TOP = 32
+_LIMIT = 2.0**TOP
+
+
+class Urn(NamedTuple):
+    unit: float
+    outliers: Floats
+    """The sum tree."""
+
+    load: Floats
+    """For each bin, its size times 2^b."""
+    sizes: Ints
+    start: Ints
+    """Where in `pool` a bin's slots lie. Entry 0 is the end of the part in use."""
+    room: Ints
+    """A bin that outgrows this moves to the end of `pool`."""
+    pool: Array
+
+    bin: Array
+    """For each slot, its bin, or 0 if it is in none."""
+    place: Array
+    share: Floats
+
+
+def empty(capacity: int, heavy: float) -> Urn:
+    """An urn for `capacity` calls of `put`, quickest for weights up to `heavy`."""
+    unit = min(max(heavy, 1e-200), 1e200) / (0.999 * 2.0 ** (TOP - 2))
+    sizes, start, room = np.zeros((3, TOP + 1), np.int64)
+    return Urn(
+        unit, sum_tree.empty(capacity),
+        np.zeros(TOP + 1), sizes, start, room, np.empty(4 * capacity, np.uint32),
+        np.zeros(capacity, np.uint8), np.empty(capacity, np.uint32), np.empty(capacity),
+    )  # fmt: skip
+
+
+@kernel_helper
+def put(urn: Urn, total: int, slot: int, weight: float) -> int:
+    """Set the weight of a slot, and return the new `total`."""
+    unit, outliers, load, sizes, start, room, pool, bin_of, place, share = urn
+    old = bin_of[slot]
+    if old:
+        sizes[old] = size = sizes[old] - 1
+        last = pool[start[old] + size]
+        place[last] = hole = place[slot]
+        pool[start[old] + hole] = last
+        load[old] = size << old
+        total -= 1 << old
+    scaled = weight / unit
+    if not 1 <= scaled < _LIMIT:
+        bin_of[slot] = 0
+        sum_tree.put(outliers, slot, weight)
+        return total
+    if not old:
+        sum_tree.put(outliers, slot, 0.0)
+
+    share[slot], new = math.frexp(scaled)
+    new &= 63  # shows the compiler that the index is not negative
+    size = sizes[new]
+    if size == room[new]:
+        for i in range(size):
+            pool[start[0] + i] = pool[start[new] + i]
+        start[new], room[new] = start[0], 2 * size + 1
+        start[0] += room[new]
+    pool[start[new] + size], bin_of[slot], place[slot] = slot, new, size
+    sizes[new] = size = size + 1
+    load[new] = size << new
+    return total + (1 << new)
+
+
+@kernel_helper
+def bound(urn: Urn, total: int) -> float:
+    """The weight, in units, that a trial picks from."""
+    rest = urn.outliers[1]
+    return total + (min(extended.ratio(rest, urn.unit), extended.HUGE) if rest else 0.0)
+
+
+@kernel_helper
+def trial(urn: Urn, x: float, rng: np.random.Generator) -> int:
+    """The slot that lies x units into the `bound`, or −1 if it is rejected."""
+    load = urn.load
+    for b in range(TOP, 0, -1):
+        here = load[b]
+        if x < here:
+            x /= 1 << b
+            index = int(x)
+            slot = urn.pool[urn.start[b] + index]
+            return slot if x - index < urn.share[slot] else -1
+        x -= here
+    return sum_tree.pick(urn.outliers, rng.random())

@@ -1,0 +1,1 @@
+"""Mass laws, and the distributions of masses, their sums and their shares."""

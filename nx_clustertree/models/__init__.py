@@ -1,1 +1,0 @@
-"""What each model is: its parameters, their checks and their record on a graph."""

@@ -1,1 +1,0 @@
-"""Observed trees: reading, scoring, fitting and exporting them."""

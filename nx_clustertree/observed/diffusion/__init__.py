@@ -1,1 +1,0 @@
-"""The likelihood of the diffusion tree, and its fit."""

@@ -1,1 +1,0 @@
-"""The distributions of the cluster model, and its limiting degree laws."""

@@ -1,0 +1,77 @@
+"""Trees whose branches have lengths."""
+
+import numpy as np
+
+from ..core.checks import ParameterError
+from ..core.compiled import kernel
+from ..core.types import Floats, Ints
+from .branches import checked_lengths, named
+from .rooted import Rooted
+from .walks import sum_from_root
+
+ROUNDING = 0.003
+"""The share of a tree's height by which rounded lengths may disagree."""
+
+
+def require_one_tree(tree: Rooted) -> None:
+    roots = np.flatnonzero(tree.parent < 0)
+    if len(roots) != 1:
+        fault = (
+            f"{tree.name(roots[1])} is a second root" if len(tree) else "it is empty"
+        )
+        raise ParameterError(f"G must be one tree, but {fault}")
+
+
+def heights_from_tips(parent: Ints, length: Floats) -> Floats:
+    """The longest way down to a tip. Adding upward keeps tiny heights precise."""
+    height = np.zeros(len(parent))
+    _raise_parents.over(len(parent) // 4)(parent, np.ascontiguousarray(length), height)
+    return height
+
+
+@kernel
+def _raise_parents(parent: Ints, length: Floats, height: Floats) -> None:
+    for v in range(len(parent) - 1, 0, -1):
+        height[parent[v]] = max(height[parent[v]], height[v] + length[v])
+
+
+def dates(tree: Rooted, advice: str) -> tuple[Floats, Floats] | None:
+    """The lengths and heights of one tree whose tips are level, if it has either.
+
+    `advice` tells the user how to do without them.
+    """
+    length, stored = tree.numbers("length", edge=True), tree.numbers("height")
+    if length is None:
+        if stored is None:
+            return None
+        stored = tree.require("height", "though other vertices do")
+        length = stored[tree.parent] - stored
+    length = checked_lengths(tree, length)
+    if (missing := np.isnan(length)).any():
+        raise ParameterError(
+            f"the branch above {named(tree, missing.argmax())} has no 'length': give "
+            f"it one, or {advice}"
+        )
+    _check_tips_are_level(tree, length, advice)
+    height = heights_from_tips(tree.parent, length)
+    if stored is not None:
+        mismatch = abs(stored - stored[0] + height[0] - height) > ROUNDING * height[0]
+        if mismatch.any():
+            raise ParameterError(
+                f"the 'height' of {tree.name(mismatch.argmax())} does not match the "
+                "lengths of the branches: update the heights, or delete them"
+            )
+    return length, height
+
+
+def _check_tips_are_level(tree: Rooted, length: Floats, advice: str) -> None:
+    tips = np.flatnonzero(tree.in_degree == 0)
+    depth = sum_from_root(tree.parent, length)[tips]
+    if np.ptp(depth) > ROUNDING * depth.max():
+        usual = np.median(depth)
+        worst = abs(depth - usual).argmax()
+        raise ParameterError(
+            f"the tips must be equally far from the root, to {ROUNDING:.1%}, but "
+            f"{named(tree, tips[worst])} is at {depth[worst]:.6g} and the median tip "
+            f"at {usual:.6g}: date the tree (make it ultrametric), or {advice}"
+        )

@@ -1,0 +1,21 @@
+"""A generator's ``create_using``."""
+
+from typing import Any
+
+from ..core import checks
+from .arrays import MAX_ARRAY_VERTICES, TreeArrays
+from .to_graph import MAX_GRAPH_VERTICES, check_graph_type
+
+
+def check_size(n: Any, create_using: Any, vertices_each: int = 1) -> int:
+    """Check a generator's `create_using`, and its `n` against that type's limit."""
+    if create_using is TreeArrays:
+        return checks.whole("n", n, 0, MAX_ARRAY_VERTICES // vertices_each)
+    check_graph_type(create_using, "the class nxc.TreeArrays, ")
+    why = " for a graph (create_using=nxc.TreeArrays takes more)"
+    return checks.whole("n", n, 0, MAX_GRAPH_VERTICES // vertices_each, why)
+
+
+def deliver(tree: TreeArrays, create_using: Any) -> Any:
+    """A generator's result, as the type that was asked for."""
+    return tree if create_using is TreeArrays else tree._build(create_using)

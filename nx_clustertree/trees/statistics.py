@@ -1,0 +1,95 @@
+"""The shape of a tree."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..core.runtime import collector_paused
+from .rooted import AnyTree, Rooted
+
+
+def clusters(G: AnyTree) -> dict[Any, list[Any]]:
+    """The cluster of each vertex that has one: its children, in order of birth.
+
+    Parameters
+    ----------
+    G : networkx graph or TreeArrays
+        Any tree or forest.
+
+    Returns
+    -------
+    dict
+        A list of children for each vertex that has any.
+
+    Raises
+    ------
+    ParameterError
+        If `G` is not a forest.
+
+    Examples
+    --------
+    >>> nxc.clusters(nx.DiGraph([(1, 0), (2, 0), (3, 1)]))
+    {0: [1, 2], 1: [3]}
+    """
+    tree = Rooted(G)
+    labels, size = tree.labels, tree.in_degree
+    by_parent = np.argsort(tree.parent, kind="stable")[len(tree) - size.sum() :]
+    children = list(map(labels.__getitem__, by_parent.tolist()))
+    owners = np.flatnonzero(size)
+    stops = size[owners].cumsum().tolist()
+    with collector_paused():
+        return {
+            labels[v]: children[start:stop]
+            for v, start, stop in zip(owners.tolist(), [0, *stops], stops, strict=False)
+        }
+
+
+def tree_statistics(G: AnyTree) -> dict[str, Any]:
+    """Summarise the shape of a tree or forest.
+
+    Parameters
+    ----------
+    G : networkx graph or TreeArrays
+        Any tree or forest.
+
+    Returns
+    -------
+    dict
+        The numbers of ``leaves`` and ``roots``; ``max_depth`` and ``mean_depth`` over
+        all vertices, in edges from the root; ``max_in_degree``, the most children;
+        and ``sackin``, the sum of the leaves' depths. A binary tree also has
+        ``colless``, the sum over its splits of the difference in leaves between the
+        two sides. Its root may have one child, as a diffusion tree's origin does;
+        that stem counts towards every depth.
+
+    Raises
+    ------
+    ParameterError
+        If `G` is not a forest.
+
+    Examples
+    --------
+    >>> nxc.tree_statistics(nx.Graph([(0, 1), (0, 2), (2, 3), (2, 4)]))
+    {'leaves': 3, 'roots': 1, 'max_depth': 2, 'mean_depth': 1.2, 'max_in_degree': 2,
+     'sackin': 5, 'colless': 1}
+    """
+    tree = Rooted(G)
+    parent, size, depth = tree.parent, tree.in_degree, tree.depth
+    is_leaf, is_root = size == 0, parent < 0
+    statistics = {
+        "leaves": int(is_leaf.sum()),
+        "roots": int(is_root.sum()),
+        "max_depth": int(depth.max(initial=0)),
+        "mean_depth": int(depth.sum()) / max(len(tree), 1),
+        "max_in_degree": int(size.max(initial=0)),
+        "sackin": int(depth[is_leaf].sum()),
+    }
+    if (is_leaf | (size == 2) | (is_root & (size == 1))).all():
+        leaves = tree.tip_counts
+        sides = np.flatnonzero(~is_root & (size[parent] == 2))
+        # Both sides of a split report its imbalance.
+        imbalance = abs(2 * leaves[sides] - leaves[parent[sides]])
+        statistics["colless"] = int(imbalance.sum()) // 2
+    return statistics
