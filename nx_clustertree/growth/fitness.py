@@ -22,11 +22,11 @@ def in_range(fitness: Floats) -> Any:
 
 def fitness_values(fitness: Any, n: int, rng: np.random.Generator) -> Floats:
     """Check n given values, or draw them from a distribution."""
-    if scipy_laws.is_frozen(fitness):
+    if scipy_laws.is_distribution(fitness):
         scipy_laws.check_on_half_line("fitness", fitness)
         values = np.empty(n)
         for start, stop in chunks(0, n):
-            values[start:stop] = fitness.rvs(size=stop - start, random_state=rng)
+            values[start:stop] = scipy_laws.draw(fitness, stop - start, rng)
         if not (good := in_range(values)).all():
             raise checks.refuse("each draw of fitness", ALLOWED, values[good.argmin()])
         return values
@@ -45,6 +45,6 @@ def fitness_values(fitness: Any, n: int, rng: np.random.Generator) -> Floats:
 def fitness_record(fitness: Any) -> str:
     return (
         scipy_laws.describe(fitness)
-        if scipy_laws.is_frozen(fitness)
+        if scipy_laws.is_distribution(fitness)
         else records.CUSTOM
     )

@@ -56,7 +56,9 @@ def grow(
 
     values = None if fitness is None else fitness_values(fitness, n, rng)
     if initial is not None:
-        values = initial.keep_fitness(values, not scipy_laws.is_frozen(fitness), n)
+        values = initial.keep_fitness(
+            values, not scipy_laws.is_distribution(fitness), n
+        )
     parent = np.zeros(n, np.int32)
     parent[:born] = first_parents
     step = waves.steps(np.zeros(born, int) if initial is None else initial.step, rng)

@@ -178,7 +178,7 @@ class Scaled(MassLaw):
 
     def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
         with np.errstate(divide="ignore", over="ignore"):
-            draws = self.distribution.rvs(size=size, random_state=rng)
+            draws = scipy_laws.draw(self.distribution, size, rng)
             masses = shape * np.where(shape == 0, 0.0, draws)  # a draw may be infinite
         if not masses.min() >= 0:
             raise checks.refuse("each draw from law", "0 or more", masses.min())
@@ -225,7 +225,7 @@ def as_law(law: Law) -> MassLaw:
         return law
     if isinstance(law, str) and law in NAMED:
         return NAMED[law]
-    if scipy_laws.is_frozen(law):
+    if scipy_laws.is_distribution(law):
         scipy_laws.check_on_half_line("law", law)
         return Scaled(law)
     raise checks.refuse(

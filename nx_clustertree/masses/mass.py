@@ -186,7 +186,7 @@ class _StandardStable(Numerical):
 
 def from_scipy(name: str, distribution: Frozen) -> Mass:
     """A frozen scipy distribution as a mass."""
-    if not scipy_laws.is_frozen(distribution):
+    if not scipy_laws.is_distribution(distribution):
         allowed = "a frozen scipy distribution, or from mass_distribution or convolve"
         raise checks.refuse(name, allowed, distribution)
     scipy_laws.check_on_half_line(name, distribution)

@@ -4,12 +4,14 @@ import ast
 import numbers
 from typing import Any
 
+import numpy as np
+
 from ..core.checks import ParameterError, refuse, show
 from ..core.records import CUSTOM
-from ..core.types import Frozen
+from ..core.types import Floats, Frozen
 
 
-def is_frozen(value: object) -> bool:
+def is_distribution(value: object) -> bool:
     """Whether this is a frozen scipy distribution, found without loading scipy."""
     return all(hasattr(value, name) for name in ("dist", "args", "kwds", "rvs"))
 
@@ -25,6 +27,21 @@ def check_on_half_line(name: str, distribution: Frozen) -> None:
             f"{name} must be one distribution on [0, ∞) with valid parameters, "
             f"not {describe(distribution)}, whose support starts at {show(low)}"
         )
+
+
+def parameters(distribution: Frozen) -> tuple[list[float], float, float]:
+    """The shape parameters, loc and scale, however they were passed."""
+    names = (distribution.dist.shapes or "").replace(",", " ").split()
+    given = dict(zip([*names, "loc", "scale"], distribution.args, strict=False))
+    given |= distribution.kwds
+    return [given[name] for name in names], given.get("loc", 0), given.get("scale", 1)
+
+
+def draw(distribution: Frozen, size: int, rng: np.random.Generator) -> Floats:
+    """Shift the draws here, since scipy would round a discrete one after its shift."""
+    shapes, loc, scale = parameters(distribution)
+    draws = distribution.dist.rvs(*shapes, size=size, random_state=rng)
+    return draws * float(scale) + loc
 
 
 def describe(distribution: Frozen) -> str:

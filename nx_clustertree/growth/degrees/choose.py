@@ -100,7 +100,7 @@ def _of_generator(
     for name in parameters:
         checks.choice("each parameter of the model", name, sorted(allowed))
     fitness = parameters.get("fitness")
-    if fitness is not None and not scipy_laws.is_frozen(fitness):
+    if fitness is not None and not scipy_laws.is_distribution(fitness):
         raise _unknown("fitness that is not a scipy distribution")
     graph = generator(0, create_using=TreeArrays, **parameters).graph
     return _of_model(model_from_record(graph), graph, fitness)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.runtime import errstate
 from ...core.types import Floats, Frozen
+from ..scipy_laws import parameters
 from . import panels
 from .density import Density
 
@@ -21,14 +22,6 @@ class _Tail(NamedTuple):
     slope: float
     """NaN if the tail is not straight, and is cut off instead."""
     floor: float = -np.inf
-
-
-def parameters(distribution: Frozen) -> tuple[list[float], float, float]:
-    """The shape parameters, loc and scale, however they were passed."""
-    names = (distribution.dist.shapes or "").replace(",", " ").split()
-    given = dict(zip([*names, "loc", "scale"], distribution.args, strict=False))
-    given |= distribution.kwds
-    return [given[name] for name in names], given.get("loc", 0), given.get("scale", 1)
 
 
 class ScipyDensity(Density):
