@@ -22,9 +22,10 @@ from .growth.inference.fit import fit_growth as fit_growth
 from .growth.inference.likelihood import growth_log_likelihood as growth_log_likelihood
 from .growth.probabilities import attachment_probabilities as attachment_probabilities
 from .io.linkage import to_linkage as to_linkage
-from .io.newick_in import read_newick as read_newick
 from .io.newick_out import to_newick as to_newick
 from .io.table import from_table as from_table
+from .io.tree_files import read_newick as read_newick
+from .io.tree_files import read_nexus as read_nexus
 from .masses.laplace import laplace_transform as laplace_transform
 from .masses.laws import Stable as Stable
 from .masses.mass import mass_distribution as mass_distribution

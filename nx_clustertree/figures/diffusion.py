@@ -16,7 +16,8 @@ from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats, Ints
 from ..diffusion.split_law import GENERATOR
-from ..trees.branches import checked_lengths, positions
+from ..trees.branches import NOISE, checked_lengths, positions
+from ..trees.dated import ROUNDING, heights_from_lengths
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root
 from . import style
@@ -39,8 +40,8 @@ def draw_diffusion_tree(
     Parameters
     ----------
     G : networkx graph or TreeArrays
-        Any tree or forest of up to 10⁶ vertices. Without a ``height`` attribute, its
-        edges' ``length`` is used, or else its depth.
+        Any tree or forest of up to 10⁶ vertices. Branches are drawn by their
+        ``length`` if all have one, or else by the vertices' ``height``, or by depth.
     kind : {"paths", "plane", "dendrogram"}, optional
         "paths" is the first coordinate of ``position`` against time, and "plane" the
         second against the first. A "dendrogram" gives each tip a row, with its
@@ -61,8 +62,8 @@ def draw_diffusion_tree(
     Raises
     ------
     ParameterError
-        If `G` is not a forest, is too large or lacks the coordinates that `kind`
-        needs, or if `log_height` is asked of the plane.
+        If `G` is not a forest, is too large, has a negative length or lacks the
+        coordinates that `kind` needs, or if `log_height` is asked of the plane.
 
     Examples
     --------
@@ -137,18 +138,34 @@ def _checked_kind(kind: Any, position: Floats, log_height: bool) -> str:
 
 def _clock(tree: Rooted, log_height: bool) -> tuple[Floats, str]:
     """Each vertex's place on the x axis, and the name of that axis."""
-    if tree.column("height") is None:
-        length = tree.numbers("length", edge=True)
-        if length is None or np.isnan(length := checked_lengths(tree, length)).any():
-            depth = tree.depth.astype(float)
-            return depth.max(initial=0) - depth, "height, in edges"
-        distance = sum_from_root(tree.parent, length)
-        return distance.max(initial=0) - distance, "height"
+    length, stored = tree.numbers("length", edge=True), tree.numbers("height")
+    if (
+        length is not None
+        and not np.isnan(length := checked_lengths(tree, length)).any()
+    ):
+        # A log axis would blow up the rounding of a file's lengths into real heights.
+        tolerance = ROUNDING if log_height else NOISE
+        if stored is None or not _heights_match(tree.parent, stored, length, tolerance):
+            return heights_from_lengths(tree.parent, length, tolerance), "height"
+    elif stored is None:
+        depth = tree.depth.astype(float)
+        return depth.max(initial=0) - depth, "height, in edges"
     height = tree.require("height", "though other vertices have")
     checks.each("G's 'height'", height, height < np.inf, "finite")
     if tree.graph.get("model") != GENERATOR:
         return height, "height"
     return (height, "height, $1 - t$") if log_height else (1 - height, "time")
+
+
+def _heights_match(
+    parent: Ints, height: Floats, length: Floats, tolerance: float
+) -> bool:
+    """Whether drawing at these heights would give the branches their lengths."""
+    if not (np.isfinite(height) & (height >= 0)).all():
+        return False
+    excess = np.where(parent >= 0, height[parent] - height - length, 0)
+    drift = abs(sum_from_root(parent, excess))
+    return bool((drift <= tolerance * height.max(initial=0)).all())
 
 
 def _use_log_axis(ax: Axes, height: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""Trees in and out of tables, Newick text and linkage matrices."""
+"""Trees in and out of tables, Newick and NEXUS files and linkage matrices."""

@@ -75,6 +75,9 @@ def _endings(tree: Rooted) -> list[str]:
             if abs(value) == np.inf:
                 raise refuse(f"the length above {tree.name(v)}", "finite", value)
             endings[v] += f":{value!r}"
+    # Readers skip a bare ';', which would shift the index of every later tree.
+    for v in np.flatnonzero((tree.parent < 0) & (tree.in_degree == 0)).tolist():
+        endings[v] = endings[v] or "''"
     return endings
 
 

@@ -8,6 +8,9 @@ from .columns import to_values
 from .rooted import Rooted
 from .walks import sum_from_root
 
+NOISE = 1e-9
+"""The share of a tree's height that arithmetic alone may add to a length, or take."""
+
 
 def named(tree: Rooted, v: int | np.integer) -> str:
     """A vertex for a message, with the name by which its file knows it or its clade."""
@@ -21,9 +24,18 @@ def named(tree: Rooted, v: int | np.integer) -> str:
     return tree.name(v) + ("" if name is None else f" (above {str(name)!r})")
 
 
+def without_negative_noise(parent: Ints, length: Floats) -> Floats:
+    """Programs that subtract heights leave lengths such as −1e-13 where 0 is meant."""
+    if not (negative := length < 0).any():
+        return length
+    height = sum_from_root(parent, np.fmax(length, 0)).max()
+    return np.where(negative & (length >= -NOISE * height), 0.0, length)
+
+
 def checked_lengths(tree: Rooted, length: Floats) -> Floats:
     """The branch above each vertex, which is 0 at a root and NaN if it is missing."""
     length = np.where(tree.parent >= 0, length, 0.0)
+    length = without_negative_noise(tree.parent, length)
     if (bad := (length < 0) | (length == np.inf)).any():
         name = f"the length of the branch above {named(tree, bad.argmax())}"
         raise refuse(name, "finite and 0 or more", length[bad.argmax()])

@@ -5,7 +5,7 @@ import numpy as np
 from ..core.checks import ParameterError
 from ..core.compiled import kernel
 from ..core.types import Floats, Ints
-from .branches import checked_lengths, named
+from .branches import NOISE, checked_lengths, named
 from .rooted import Rooted
 from .walks import sum_from_root
 
@@ -32,7 +32,22 @@ def heights_from_tips(parent: Ints, length: Floats) -> Floats:
 @kernel
 def _raise_parents(parent: Ints, length: Floats, height: Floats) -> None:
     for v in range(len(parent) - 1, 0, -1):
-        height[parent[v]] = max(height[parent[v]], height[v] + length[v])
+        if parent[v] >= 0:
+            height[parent[v]] = max(height[parent[v]], height[v] + length[v])
+
+
+def heights_from_lengths(parent: Ints, length: Floats, tolerance: float) -> Floats:
+    """Heights above the furthest tip, or above all if they are level to `tolerance`.
+
+    Subtracting depths would lose tiny heights. So each vertex is instead lifted from
+    its longest way down, by as much as the paths through it fall short of the longest.
+    """
+    height = heights_from_tips(parent, length)
+    top = height.max(initial=0)
+    above = np.where(parent >= 0, height[parent], top)
+    shortfall = above - (height + length)
+    lift = sum_from_root(parent, np.where(shortfall > NOISE * above, shortfall, 0))
+    return height + lift if (lift > tolerance * top).any() else height
 
 
 def dates(tree: Rooted, advice: str) -> tuple[Floats, Floats] | None:

@@ -1,3 +1,5 @@
+import io
+
 import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
@@ -104,3 +106,47 @@ def test_a_log_axis_for_heights_within_one_decade(low, high):
     left, right = ax.get_xlim()
     assert left >= high > low > right
     assert len(ax.get_xticks()) >= 2
+
+
+def drawn_lengths(G, **keywords):
+    ax = nxc.draw_diffusion_tree(G, ax=plt.figure().gca(), **keywords)
+    return sorted(x0 - x1 for (x0, _), (x1, _) in links(ax, "branches"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "((a:1,b:5):1,c:2);",
+        "((a:1,b:1.001):1,c:2):3;",
+        "((a:1e-30,b:3e-30):1,c:0.5);",
+    ],
+)
+def test_tips_that_are_not_level_are_drawn_by_their_lengths(text):
+    G = nxc.read_newick(io.StringIO(text))
+    lengths = sorted(length for *_, length in G.edges(data="length"))
+    np.testing.assert_allclose(drawn_lengths(G), lengths, rtol=1e-12)
+
+
+def test_a_forest_is_drawn_by_its_lengths_even_if_one_is_negative_by_noise():
+    G = grown([-1, 0, 0, -1, 3, 3])
+    nx.set_edge_attributes(
+        G, dict(zip(G.edges, [1, 2, -1e-13, 5], strict=True)), "length"
+    )
+    assert drawn_lengths(G) == [0, 1, 2, 5]
+
+
+def test_a_log_axis_keeps_tiny_heights_when_the_tips_are_not_level():
+    G = nxc.read_newick(io.StringIO("((a:1e-30,b:3e-30):1,c:0.5);"))
+    ax = nxc.draw_diffusion_tree(G, log_height=True)
+    _, *heights = sorted(x for _, (x, _) in links(ax, "branches"))
+    np.testing.assert_allclose(heights, [2e-30, 3e-30, 0.5])
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_a_log_axis_does_not_show_the_rounding_of_lengths(stored):
+    G = nxc.read_newick(io.StringIO("((a:0.333333,b:0.333334):0.666667,c:1);"))
+    if not stored:
+        for data in G.nodes.values():
+            del data["height"]
+    ax = nxc.draw_diffusion_tree(G, log_height=True)
+    assert len({x for _, (x, _) in links(ax, "branches")}) == 2

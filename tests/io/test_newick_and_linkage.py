@@ -104,13 +104,13 @@ def test_an_infinite_length_is_not_written():
         (" \n", "empty"),
         ("((a,b);", "not valid Newick at line 1"),
         ("(a,b));", "not valid Newick"),
-        ("(a,b)", "ends with ';'"),
+        ("(a,b)\n(c,d)", "';' follows each tree"),
         ("(a,\nHomo sapiens);", "line 2.*single quotes"),
         ("birds", "holds no Newick tree"),
-        ("(a,\nb:1.5:90);", "line 2 has a second ':'"),
+        ("(a,\nb:1.5:90);", "line 2: .*'1.5:90'.* one length"),
         ("(a:x,b);", "not valid Newick"),
         ("('a,b);", "not valid Newick"),
-        ("#NEXUS\nbegin trees;\ntree t = (a,b);\nend;", "NEXUS"),
+        ("#NEXUS\nbegin trees;\ntree t = (a,b);\nend;", "read_nexus"),
         ("(a:nan,b:1);", "length above a must be a finite number"),
     ],
 )
@@ -166,7 +166,7 @@ def test_trees_with_no_linkage(G, message):
 
 
 def test_a_comment_does_not_hide_a_second_length():
-    with pytest.raises(nxc.ParameterError, match="second ':'"):
+    with pytest.raises(nxc.ParameterError, match="'1:90'"):
         newick("(a:1[x]:90,b:1);")
 
 
