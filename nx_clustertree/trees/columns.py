@@ -1,13 +1,17 @@
 """Attributes as one array each, in which None marks a missing value."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ..core.checks import refuse, show
+from ..core.checks import ParameterError, refuse, show
 from ..core.types import Array, Floats
+
+MOMENT = date | np.datetime64
+DURATION = timedelta | np.timedelta64
 
 
 def to_column(values: list[Any]) -> Array:
@@ -44,9 +48,15 @@ def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:
 
 
 def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:
-    """A `step` column as integers if all are whole, or else as `to_numbers` has it."""
+    """A `step` column as integers if all are whole, or else as `to_numbers` has it.
+
+    Datetimes and timedeltas are counted in the unit that `to_clock` gives them.
+    """
     if column is None or (column.dtype.kind == "i" and column.ndim == 1):
         return column
+    if (clock := to_clock("the steps", column)) is not None:
+        ticks, missing = clock.astype(np.int64), np.isnat(clock)
+        return np.where(missing, np.nan, ticks) if missing.any() else ticks
     if column.dtype.kind in "uO" and all(
         isinstance(x, int | np.integer) and abs(int(x)) < 2**63 for x in column
     ):
@@ -54,6 +64,47 @@ def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:
     step = to_numbers("step", column, labels)
     whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
     return step.astype(np.int64) if whole else step
+
+
+def to_clock(name: str, column: Array) -> Array | None:
+    """A column of datetimes or timedeltas as numpy's, or None for any other column.
+
+    Times with a zone become UTC. The unit is the longest, up to a day, that loses
+    nothing, so it does not depend on the library that the times came from.
+    """
+    if column.ndim != 1 or column.dtype.kind not in "mMO":
+        return None
+    if column.dtype == object:
+        kinds = set(map(type, column)) - {type(None)}
+        if not kinds or not all(issubclass(k, MOMENT | DURATION) for k in kinds):
+            return None
+        forms = {
+            (isinstance(time, DURATION), getattr(time, "tzinfo", None) is None)
+            for time in column
+            if time is not None and time == time
+        }
+        if len(forms) > 1:
+            raise ParameterError(
+                f"{name} must be of one kind: all datetimes with a time zone, all "
+                "without one, or all timedeltas"
+            )
+        dtype = "m8" if (True, True) in forms else "M8"
+        column = np.array(list(map(_numpy_time, column)), dtype)
+    for unit in "D", "h", "m", "s", "ms", "us":
+        rounded = column.astype(f"{column.dtype.kind}8[{unit}]")
+        if ((rounded.astype(column.dtype) == column) | np.isnat(column)).all():
+            return rounded
+    return column
+
+
+def _numpy_time(time: Any) -> Any:
+    if time != time:  # NaT
+        return None
+    if hasattr(time, "to_numpy"):  # numpy alone would drop pandas' nanoseconds
+        return time.to_numpy()
+    if isinstance(time, datetime) and (offset := time.utcoffset()) is not None:
+        return time.replace(tzinfo=None) - offset
+    return time
 
 
 def _is_number(value: Any) -> bool:
