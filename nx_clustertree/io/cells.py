@@ -42,7 +42,7 @@ def read_column(name: str, column: Any) -> Column:
     first = next((cell for cell in cells if cell is not None), None)
     if isinstance(first, float | MOMENT | DURATION) and hasattr(column, "__array__"):
         # Python's values forget nanoseconds, and how few digits a float32 has.
-        array = np.asarray(column)
+        array = np.asarray(getattr(column, "values", column))  # in UTC, from pandas
         if array.dtype.kind in "mM" or array.dtype in (np.float16, np.float32):
             pairs = zip(cells, array, strict=True)
             cells = [None if cell is None else exact for cell, exact in pairs]

@@ -1,7 +1,7 @@
 """A tree from the columns of a table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -106,9 +106,12 @@ def from_table(
     elif resolution is not None or early is not None:
         raise ParameterError("resolution and early apply to times: give those too")
     rows = _filled_rows(columns)
-    labels, above, *timed = ([cell[row] for row in rows] for cell in columns.values())
     if not rows:
         return nx.DiGraph()
+    labels, above, *timed = (
+        cells if len(cells) == len(rows) else [cells[row] for row in rows]
+        for cells in columns.values()
+    )
 
     def name(v: Any) -> str:
         return f"row {rows[v]} (id {show(labels[v])})"
@@ -147,7 +150,7 @@ def from_table(
     ).to_networkx()
 
 
-def _filled_rows(columns: dict[str, list[Any]]) -> list[int]:
+def _filled_rows(columns: dict[str, list[Any]]) -> Sequence[int]:
     """The rows that are not empty, all of which must have an id."""
     ids = columns["ids"]
     for name, column in columns.items():
@@ -155,6 +158,8 @@ def _filled_rows(columns: dict[str, list[Any]]) -> list[int]:
             raise ParameterError(
                 f"{name} must have {len(ids):,} rows, as ids does, not {len(column):,}"
             )
+    if None not in ids:
+        return range(len(ids))
     for row, label in enumerate(ids):
         if label is None and any(cell[row] is not None for cell in columns.values()):
             raise ParameterError(
@@ -170,7 +175,8 @@ def _parents(labels: list[Any], above: list[Any], name: RowName) -> Ints:
         first = next(v for v, label in enumerate(labels) if index.places[label] != v)
         raise ParameterError(
             f"{name(index.places[labels[first]])} is a duplicate of {name(first)}: "
-            "each id must have one row, with one parent"
+            "each id must have one row, with one parent. If ids start again in each "
+            "thread, read one thread at a time"
         )
     parent = np.fromiter(map(index.find, above), np.int32, len(above))
     if (unclear := parent == AMBIGUOUS).any():

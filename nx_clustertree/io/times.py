@@ -25,11 +25,10 @@ class Times:
     def __init__(self, cells: list[Any], zone: tzinfo | None, name: RowName) -> None:
         self.zone = zone
         column = to_column(cells)
-        if column.dtype.kind != "i":
-            _check_cells(cells, name)
         if (clock := to_clock("times", column)) is not None:
             column = clock
-        elif column.dtype == object:
+        if column.dtype == object or not np.isfinite(column).all():
+            _check_cells(cells, name)
             column = _as_one_type(cells)
         try:
             self.distinct, self.rank = np.unique(column, return_inverse=True)

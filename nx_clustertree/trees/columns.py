@@ -78,23 +78,28 @@ def to_clock(name: str, column: Array) -> Array | None:
         kinds = set(map(type, column)) - {type(None)}
         if not kinds or not all(issubclass(k, MOMENT | DURATION) for k in kinds):
             return None
-        forms = {
-            (isinstance(time, DURATION), getattr(time, "tzinfo", None) is None)
-            for time in column
-            if time is not None and time == time
-        }
-        if len(forms) > 1:
-            raise ParameterError(
-                f"{name} must be of one kind: all datetimes with a time zone, all "
-                "without one, or all timedeltas"
-            )
-        dtype = "m8" if (True, True) in forms else "M8"
-        column = np.array(list(map(_numpy_time, column)), dtype)
+        is_ready = kinds == {np.datetime64}
+        column = column.astype("M8") if is_ready else _numpy_times(name, column)
     for unit in "D", "h", "m", "s", "ms", "us":
         rounded = column.astype(f"{column.dtype.kind}8[{unit}]")
         if ((rounded.astype(column.dtype) == column) | np.isnat(column)).all():
             return rounded
     return column
+
+
+def _numpy_times(name: str, times: Array) -> Array:
+    forms = {
+        (isinstance(time, DURATION), getattr(time, "tzinfo", None) is None)
+        for time in times
+        if time is not None and time == time
+    }
+    if len(forms) > 1:
+        raise ParameterError(
+            f"{name} must be of one kind: all datetimes with a time zone, all without "
+            "one, or all timedeltas"
+        )
+    are_durations = any(is_duration for is_duration, _ in forms)
+    return np.array(list(map(_numpy_time, times)), "m8" if are_durations else "M8")
 
 
 def _numpy_time(time: Any) -> Any:

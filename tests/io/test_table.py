@@ -169,6 +169,7 @@ def test_a_bad_row_is_named(rows, message):
     [
         ((pa.table({"id": [1]}), [None]), "ids must be one column"),
         (([1, 2], [None, 1], [AUTUMN[0], datetime.datetime.max]), "with a time zone"),
+        (([1, 2], [None, 1], [AUTUMN[0], pd.NaT]), "row 1 .* has no time"),
         (([1, 2], [None]), "parents must have 2 rows"),
         (("id", "parent"), "ids must be one column"),
         ((pd.DataFrame({"id": [1]}), [None]), "ids must be one column"),
