@@ -14,6 +14,7 @@ from .figures.marginals import plot_mass_marginals as plot_mass_marginals
 from .figures.simplex import plot_simplex as plot_simplex
 from .fitting.result import Fit as Fit
 from .growth.degrees.choose import degree_law as degree_law
+from .growth.degrees.law import DegreeLaw as DegreeLaw
 from .growth.generators import affine_forest as affine_forest
 from .growth.generators import chinese_restaurant_forest as chinese_restaurant_forest
 from .growth.generators import cluster_free_tree as cluster_free_tree
@@ -26,11 +27,13 @@ from .io.newick_out import to_newick as to_newick
 from .io.table import from_table as from_table
 from .io.tree_files import read_newick as read_newick
 from .io.tree_files import read_nexus as read_nexus
-from .masses.laplace import laplace_transform as laplace_transform
+from .masses.distribution import Distribution as Distribution
 from .masses.laws import Stable as Stable
 from .masses.mass import mass_distribution as mass_distribution
+from .masses.shares import NormalizedMass as NormalizedMass
 from .masses.shares import normalized_mass as normalized_mass
 from .masses.sums import convolve as convolve
+from .masses.sums import laplace_transform as laplace_transform
 from .replicates import ensemble as ensemble
 from .trees.arrays import TreeArrays as TreeArrays
 from .trees.statistics import clusters as clusters

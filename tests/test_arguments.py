@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 
 import nx_clustertree as nxc
-from nx_clustertree.masses.laws import MassLaw
 
 free, leaf, forest = nxc.cluster_free_tree, nxc.cluster_leaf_tree, nxc.affine_forest
 restaurant, diffusion = nxc.chinese_restaurant_forest, nxc.dirichlet_diffusion_tree
@@ -146,20 +145,6 @@ def test_no_seed_is_numpys_global_state():
     first, second = free(30), free(30)
     np.random.seed(1)  # noqa: NPY002
     assert first.edges == free(30).edges != second.edges
-
-
-def test_a_new_law_is_not_mistaken_for_gamma():
-    class Wald(MassLaw):
-        name, power = "wald", 0.0
-
-        def _draw(self, shape, size, rng):
-            return rng.wald(shape, shape**2, size)
-
-    assert nx.is_tree(nxc.cluster_free_tree(10, law=Wald()))
-    with pytest.raises(nxc.ParameterError, match="fitness must be None"):
-        nxc.cluster_free_tree(3, law=Wald(), fitness=[1, 2, 3])
-    with pytest.raises(nxc.ParameterError, match="known distribution"):
-        nxc.normalized_mass([1, 1], Wald()).marginal(0).cdf(0.25)
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,19 @@
 """The density of each share of a normalised mass."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
+from scipy import special
 
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..masses.marginals import FixedShare
+from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
 from . import style
-from .shares import share_name, typical_shares
 
 MAX_CURVES = 12
 
@@ -102,6 +100,21 @@ def plot_mass_marginals(
     return ax
 
 
+def typical_shares(P: Any) -> Floats:
+    """Rows of shares that show where P lies, so that no grid misses a narrow peak.
+
+    They are the same at every call, and leave numpy's global state alone.
+    """
+    if not isinstance(P, NormalizedMass):
+        raise checks.refuse("P", "a result of normalized_mass", P)
+    return P.rvs(500, random_state=0)
+
+
+def share_name(i: int) -> str:
+    """Shares are numbered from 0, as in ``P.marginal(i)``."""
+    return f"$p_{{{i}}}$"
+
+
 def _chosen(P: NormalizedMass, shares: Any, count: int) -> dict[int, Any]:
     """The marginal of each share that is to be plotted."""
     marginals = {}
@@ -111,7 +124,7 @@ def _chosen(P: NormalizedMass, shares: Any, count: int) -> dict[int, Any]:
     )
     for place, index in enumerate(listed):
         i = checks.whole(f"shares[{place}]", index, 0, count - 1)
-        if not isinstance(marginal := P.marginal(i), FixedShare):
+        if not isinstance(marginal := P.marginal(i), Constant):
             marginals[i] = marginal
         elif shares is not None:
             raise ParameterError(f"share {i} of P is constant, so it has no density")
@@ -135,7 +148,7 @@ def _logit_limits(sample: Floats) -> tuple[float, float]:
     odds = _log_odds(sample)
     low, high = np.quantile(odds, [0.002, 0.998], axis=0)
     margin = 0.1 * (high.max() - low.min()) or 5.0
-    ends = _from_log_odds(np.array([low.min() - margin, high.max() + margin]))
+    ends = special.expit(np.array([low.min() - margin, high.max() + margin]))
     return tuple(ends.clip(_NEAREST_END, 1 - _NEAREST_END))
 
 
@@ -143,12 +156,12 @@ def _grid(sample: Floats, low: float, high: float) -> Floats:
     """Points that are close together near the ends and wherever a share is narrow."""
     ends = _log_odds(np.array([low, high]))
     even_odds = np.linspace(ends[0], ends[1], 201)
-    parts = [np.linspace(low, high, 201), _from_log_odds(even_odds)]
+    parts = [np.linspace(low, high, 201), special.expit(even_odds)]
     least, most = sample.min(axis=0), sample.max(axis=0)
     for i in np.flatnonzero(most - least < (high - low) / 4)[:MAX_CURVES]:
         margin = (most[i] - least[i]) / 2
         parts.append(np.linspace(least[i] - margin, most[i] + margin, 101))
-    return np.unique(np.concatenate(parts).clip(*_from_log_odds(ends)))
+    return np.unique(np.concatenate(parts).clip(*special.expit(ends)))
 
 
 def _curves(marginals: dict[int, Any], p: Floats, logit: bool) -> list[_Curve]:
@@ -189,9 +202,4 @@ def _label(shares: list[int]) -> str:
 
 
 def _log_odds(p: Floats) -> Floats:
-    p = p.clip(_NEAREST_END, 1 - _NEAREST_END)
-    return np.log(p / (1 - p))
-
-
-def _from_log_odds(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-odds))
+    return special.logit(p.clip(_NEAREST_END, 1 - _NEAREST_END))

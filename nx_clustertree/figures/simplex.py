@@ -1,7 +1,5 @@
 """The joint density of three shares, on a triangle."""
 
-from __future__ import annotations
-
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,10 +9,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ..core.checks import ParameterError
 from ..core.types import Floats
-from ..masses.marginals import FixedShare
+from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
 from . import style
-from .shares import share_name, typical_shares
+from .marginals import share_name, typical_shares
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 """Where each share is 1."""
@@ -92,7 +90,7 @@ def _check_three(P: NormalizedMass, count: int) -> None:
         raise ParameterError(
             f"P must have 3 masses, not {count}: plot_mass_marginals takes any number"
         )
-    if any(isinstance(P.marginal(i), FixedShare) for i in range(3)):
+    if any(isinstance(P.marginal(i), Constant) for i in range(3)):
         raise ParameterError(
             "P has a mass of 0, so it has no density on the triangle: "
             "use plot_mass_marginals"

@@ -23,16 +23,14 @@ def in_range(fitness: Floats) -> Any:
 def fitness_values(fitness: Any, n: int, rng: np.random.Generator) -> Floats:
     """Check n given values, or draw them from a distribution."""
     if scipy_laws.is_distribution(fitness):
-        scipy_laws.check_on_half_line("fitness", fitness)
+        distribution = scipy_laws.as_distribution("fitness", fitness)
         values = np.empty(n)
         for start, stop in chunks(0, n):
-            values[start:stop] = scipy_laws.draw(fitness, stop - start, rng)
+            values[start:stop] = distribution.rvs(stop - start, rng)
         if not (good := in_range(values)).all():
             raise checks.refuse("each draw of fitness", ALLOWED, values[good.argmin()])
         return values
-    values = checks.vector(
-        "fitness", fitness, "n positive numbers or a frozen scipy distribution"
-    )
+    values = checks.vector("fitness", fitness, "n positive numbers or a distribution")
     if len(values) != n:
         raise ParameterError(
             f"fitness must have one number for each of the {n:,} vertices, "
@@ -43,8 +41,5 @@ def fitness_values(fitness: Any, n: int, rng: np.random.Generator) -> Floats:
 
 
 def fitness_record(fitness: Any) -> str:
-    return (
-        scipy_laws.describe(fitness)
-        if scipy_laws.is_distribution(fitness)
-        else records.CUSTOM
-    )
+    is_drawn = scipy_laws.is_distribution(fitness)
+    return scipy_laws.adapt(fitness).record if is_drawn else records.CUSTOM

@@ -1,46 +1,134 @@
-"""The methods that every univariate distribution here has."""
+"""What every distribution of one variable has, and how a density gives the rest.
 
-from __future__ import annotations
+scipy's base classes are not used: their fallbacks lose the tails, as in sf = 1 − cdf.
+"""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Set
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core import checks, extended
-from ..core.checks import as_floats
+from ..core import checks, extended, records
+from ..core.extended import ExtendedFloats
+from ..core.runtime import errstate
 from ..core.seeds import Seed, as_generator
-from ..core.types import Floats
+from ..core.types import Array, Floats
+from .numerics.density import Density, check_above_floor, coordinate_of, limit_at_end
+from .numerics.products import laplace_integral
+
+Values: TypeAlias = Any
+"""A number or an array, as the shapes of the arguments and parameters decide."""
+Size: TypeAlias = int | Sequence[int] | None
 
 MAX_DRAWS = 10**9
 NEGLIGIBLE = math.log(1e-200)
 """A density below this need not be accurate unless its logarithm is asked for."""
 
 
-def as_list(name: str, items: Any, of: str) -> list[Any]:
-    """Check a non-empty collection. A dict would give its keys, and a set no order."""
-    ordered = np.iterable(items) and not isinstance(items, str | bytes | Mapping | Set)
-    if ordered and (listed := list(items)):
-        return listed
-    raise checks.refuse(name, f"a non-empty list of {of}", items)
-
-
-def as_size(size: Any, numbers_each: int = 1) -> tuple[int, ...]:
+def as_size(size: Size, numbers_each: int = 1) -> tuple[int, ...]:
     """Check the ``size`` of a sample."""
     lengths = size if isinstance(size, tuple | list) else [] if size is None else [size]
     shape = tuple(checks.whole("size", length) for length in lengths)
-    if math.prod(shape) * numbers_each > MAX_DRAWS:
-        raise checks.refuse(
-            "size", f"at most {MAX_DRAWS // numbers_each:,} draws", size
-        )
+    if math.prod(shape) > (most := MAX_DRAWS // numbers_each):
+        raise checks.refuse("size", f"at most {most:,} draws", size)
     return shape
 
 
-class Distribution(ABC):
-    """A distribution with the methods of a frozen one from `scipy.stats`.
+class Univariate(ABC):
+    """The quantiles, moments and samples of a `Distribution` or a `DegreeLaw`."""
+
+    batch: tuple[int, ...] = ()
+    """The shape of the parameters, if they are arrays."""
+
+    def ppf(self, q: ArrayLike) -> Values:
+        """The quantile function, which inverts `cdf`. It is NaN outside [0, 1]."""
+        return self._invert(q, upper=False)
+
+    def isf(self, q: ArrayLike) -> Values:
+        """The inverse of `sf`. Unlike ``ppf(1 - q)``, it is accurate for a tiny `q`."""
+        return self._invert(q, upper=True)
+
+    def median(self) -> Values:
+        """The value at which `cdf` reaches one half."""
+        return self.ppf(0.5)
+
+    def interval(self, confidence: ArrayLike) -> tuple[Values, Values]:
+        """The ends of the range that has this probability, and equal tails outside."""
+        level = checks.as_floats("confidence", confidence)
+        if (outside := (level < 0) | (level > 1)).any():
+            raise checks.refuse("confidence", "from 0 to 1", level[outside][0])
+        return self.ppf((1 - level) / 2), self.isf((1 - level) / 2)
+
+    @errstate(all="ignore")
+    def mean(self) -> Values:
+        """The mean, which may be infinite."""
+        return self._mean()
+
+    @errstate(all="ignore")
+    def var(self) -> Values:
+        """The variance, which may be infinite."""
+        return self._var()
+
+    def std(self) -> Values:
+        """The standard deviation, which may be infinite."""
+        return np.sqrt(self.var())
+
+    @errstate(all="ignore")
+    def rvs(self, size: Size = None, random_state: Seed = None) -> Values:
+        """Draw an array of shape `size`. `random_state` is a generator's ``seed``."""
+        shape = self.batch if size is None else as_size(size)
+        if self._broadcast("size", shape) != shape:
+            raise checks.refuse("size", f"a shape that ends in {self.batch}", size)
+        rng = as_generator(random_state, "random_state")
+        return self._rvs(math.prod(shape), rng).reshape(shape)[()]
+
+    @abstractmethod
+    def support(self) -> tuple[Values, Values]:
+        """The least and the greatest value."""
+
+    @abstractmethod
+    def _mean(self) -> Values: ...
+
+    @abstractmethod
+    def _var(self) -> Values: ...
+
+    @abstractmethod
+    def _rvs(self, size: int, rng: np.random.Generator) -> Array: ...
+
+    @abstractmethod
+    def _quantile(self, q: Floats, upper: bool) -> Floats:
+        """The values whose lower or `upper` tails are q, for 0 < q < 1."""
+
+    def _invert(self, q: ArrayLike, upper: bool) -> Values:
+        q = checks.as_floats("q", q)
+        inside = np.where((q > 0) & (q < 1), q, np.nan)
+        x = self._apply(partial(self._quantile, upper=upper), "q", inside, 0.5)
+        return np.select([q == upper, q == (not upper)], self.support(), x)[()]
+
+    @errstate(all="ignore")
+    def _apply(
+        self, f: Callable[[Floats], Any], name: str, x: ArrayLike, stand_in: float = -1
+    ) -> Values:
+        """Check the argument of `f`, and hide each NaN behind a harmless stand-in."""
+        x = checks.as_floats(name, x)
+        self._broadcast(name, x.shape)
+        missing = np.isnan(x)
+        return np.where(missing, np.nan, f(np.where(missing, stand_in, x)))[()]
+
+    def _broadcast(self, name: str, shape: tuple[int, ...]) -> tuple[int, ...]:
+        try:
+            return np.broadcast_shapes(shape, self.batch)
+        except ValueError:
+            allowed = f"of a shape that broadcasts with {self.batch}"
+            raise checks.refuse(name, allowed, shape) from None
+
+
+class Distribution(Univariate):
+    """A mass, a sum or a share, with the methods of a frozen `scipy.stats` law.
 
     Every method broadcasts, and gives NaN for NaN.
 
@@ -49,117 +137,133 @@ class Distribution(ABC):
     >>> X = nxc.mass_distribution(1)
     >>> X.pdf([0, 1]).round(4), X.cdf([0, 1]).round(4)
     (array([1.    , 0.3679]), array([0.    , 0.6321]))
+    >>> print(X.logpdf(1000), f"{X.sf(100):.3g}", X.isf(1e-100).round(2))
+    -1000.0 3.72e-44 230.26
+    >>> print(X.ppf(0.5).round(4), X.median().round(4), X.interval(0.9)[1].round(4))
+    0.6931 0.6931 2.9957
+    >>> print(X.mean(), X.var(), X.std(), *X.support())
+    1.0 1.0 1.0 0.0 inf
     >>> X.rvs((2, 3), random_state=1).shape
     (2, 3)
     """
 
-    batch: tuple[int, ...] = ()
-    """The shape of the parameters, if they are arrays."""
+    record = records.CUSTOM
+    """Its name in ``G.graph``."""
+    is_discrete = False
+    rounds_draws = False
+    """Whether a draw outside the range of a float is lost, as scipy's are."""
 
-    def pdf(self, x: ArrayLike) -> Any:
-        """The density at `x`.
+    @errstate(all="ignore")
+    def pdf(self, x: ArrayLike) -> Values:
+        """The density at `x`."""
+        return np.exp(self._apply(partial(self._logpdf, negligible=NEGLIGIBLE), "x", x))
 
-        Examples
-        --------
-        >>> print(nxc.mass_distribution(1).pdf(1).round(4))
-        0.3679
-        """
-        with np.errstate(over="ignore"):
-            return np.exp(self._apply(self._logpdf, "x", x, NEGLIGIBLE))
+    def logpdf(self, x: ArrayLike) -> Values:
+        """The logarithm of the density at `x`, accurate where `pdf` underflows."""
+        return self._apply(partial(self._logpdf, negligible=-np.inf), "x", x)
 
-    def logpdf(self, x: ArrayLike) -> Any:
-        """The logarithm of the density at `x`.
+    def cdf(self, x: ArrayLike) -> Values:
+        """The probability of `x` or less."""
+        return self._apply(partial(self._tail, upper=False), "x", x)
 
-        Examples
-        --------
-        >>> print(nxc.mass_distribution(1).logpdf(1000))
-        -1000.0
-        """
-        return self._apply(self._logpdf, "x", x, -np.inf)
+    def sf(self, x: ArrayLike) -> Values:
+        """The probability of more than `x`, accurate where it is small."""
+        return self._apply(partial(self._tail, upper=True), "x", x)
 
-    def cdf(self, x: ArrayLike) -> Any:
-        """The probability of `x` or less.
-
-        Examples
-        --------
-        >>> nxc.mass_distribution(1).cdf([0, 1]).round(4)
-        array([0.    , 0.6321])
-        """
-        return self._apply(self._cdf, "x", x)
-
-    def sf(self, x: ArrayLike) -> Any:
-        """The probability of more than `x`, accurate where it is small.
-
-        Examples
-        --------
-        >>> print(f"{nxc.mass_distribution(1).sf(100):.3g}")
-        3.72e-44
-        """
-        return self._apply(self._sf, "x", x)
-
-    def ppf(self, q: ArrayLike) -> Any:
-        """The quantile function, which inverts `cdf`. It is NaN outside [0, 1].
-
-        Examples
-        --------
-        >>> print(nxc.mass_distribution(1).ppf(0.5).round(4))
-        0.6931
-        """
-        q = as_floats("q", q)
-        x = self._apply(self._ppf, "q", np.where((q > 0) & (q < 1), q, np.nan))
-        return np.select([q == 0, q == 1], self.support(), x)[()]
-
-    def rvs(self, size: Any = None, random_state: Seed = None) -> Any:
-        """Draw an array of shape `size`. `random_state` is a generator's ``seed``.
-
-        Examples
-        --------
-        >>> nxc.mass_distribution(1).rvs((2, 3), random_state=1).shape
-        (2, 3)
-        """
-        shape = self.batch if size is None else as_size(size)
-        if self.broadcast("size", shape) != shape:
-            raise checks.refuse("size", f"a shape that ends in {self.batch}", size)
-        rng = as_generator(random_state, "random_state")
-        return extended.to_floats(self.draw_extended(shape, rng)).reshape(shape)[()]
+    # A subclass gives its support, two moments, a sampler, and either `density` or
+    # `atoms`. It overrides the numerical methods below where it has closed forms.
 
     @abstractmethod
-    def mean(self) -> Any:
-        """The mean, which may be infinite."""
+    def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        """A flat sample, in which `batch` repeats. Users call `rvs`."""
 
-    @abstractmethod
-    def support(self) -> tuple[Any, Any]:
-        """The least and the greatest value."""
+    @cached_property
+    def density(self) -> Density:
+        raise NotImplementedError
 
-    @abstractmethod
-    def draw_extended(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        """A sample as a flat array of extended floats. Users call `rvs`."""
+    def atoms(self) -> tuple[Floats, Floats]:
+        """The values of a discrete distribution in order, and their probabilities."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def _logpdf(self, x: Floats, negligible: float) -> Floats: ...
+    def draw_times(
+        self, factor: Floats | float, size: int, rng: np.random.Generator
+    ) -> ExtendedFloats:
+        logs = extended.to_logs(self.draw(size, rng))
+        return extended.from_logs(logs + np.log(factor))
 
-    @abstractmethod
-    def _cdf(self, x: Floats) -> Floats: ...
+    def _rvs(self, size: int, rng: np.random.Generator) -> Floats:
+        return extended.to_floats(self.draw(size, rng))
 
-    @abstractmethod
-    def _sf(self, x: Floats) -> Floats: ...
+    def _logpdf(self, x: Floats, negligible: float) -> Floats:
+        density = self.density
 
-    @abstractmethod
-    def _ppf(self, q: Floats) -> Floats: ...
+        def at(s: Floats) -> Floats:
+            return density.exact_log_density(s) - density.log_stretch(s)
 
-    def _apply(self, method: Any, name: str, values: ArrayLike, *more: float) -> Any:
-        x = as_floats(name, values)
-        self.broadcast(name, x.shape)
-        missing = np.isnan(x)
-        with np.errstate(all="ignore"):
-            # A stand-in outside every support, so that it is never refused.
-            result = method(np.where(missing, -1.0, x), *more)
-        return np.where(missing, np.nan, result)[()]
+        def at_end(side: int) -> Floats:
+            middle = np.median(density.guesses(), keepdims=True)
+            return limit_at_end(lambda depth: at(middle - side * depth))[0]
 
-    def broadcast(self, name: str, shape: tuple[int, ...]) -> tuple[int, ...]:
-        """The shape of a result, for an argument of this shape."""
-        try:
-            return np.broadcast_shapes(shape, self.batch)
-        except ValueError:
-            allowed = f"of a shape that broadcasts with {self.batch}"
-            raise checks.refuse(name, allowed, shape) from None
+        s = coordinate_of(x, *self.support())
+        inside = np.isfinite(s)
+        logs = np.full(x.shape, -np.inf)
+        floor = density.exact_floor - density.log_stretch(s[inside])
+        logs[inside] = check_above_floor(at(s[inside]), floor, negligible)
+        for side, end in zip((-1, 1), self.support(), strict=True):
+            if end < np.inf and (x == end).any():
+                logs[x == end] = at_end(side)
+        return logs
+
+    def _tail(self, x: Floats, upper: bool) -> Floats:
+        return np.exp(self.density.log_tails(coordinate_of(x, *self.support()))[upper])
+
+    def _quantile(self, q: Floats, upper: bool) -> Floats:
+        x = np.exp(self.density.log_value(self.density.quantile(q, upper)))
+        return np.clip(x, *self.support())
+
+    def _laplace(self, s: Floats) -> Floats:
+        """E exp(−sX), for s from 0 to ∞."""
+        transform = np.where(s == 0, 1.0, self.cdf(0) if self.is_discrete else 0.0)
+        inside = (s > 0) & (s < np.inf)
+        if self.is_discrete:
+            values, weights = self.atoms()
+            transform[inside] = [weights @ np.exp(-rate * values) for rate in s[inside]]
+        else:
+            transform[inside] = laplace_integral(self.density, s[inside])
+        return transform
+
+
+class Constant(Distribution):
+    """A single value, such as the share of a mass of 0."""
+
+    is_discrete = True
+
+    def __init__(self, value: float) -> None:
+        self.value = value
+
+    def __repr__(self) -> str:
+        return f"<exactly {self.value:g}>"
+
+    def support(self) -> tuple[float, float]:
+        return self.value, self.value
+
+    def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        return np.full(size, self.value)
+
+    def atoms(self) -> tuple[Floats, Floats]:
+        return np.array([self.value]), np.ones(1)
+
+    def _mean(self) -> float:
+        return self.value
+
+    def _var(self) -> float:
+        return 0.0
+
+    def _logpdf(self, x: Floats, negligible: float) -> Floats:
+        return np.where(x == self.value, np.inf, -np.inf)
+
+    def _tail(self, x: Floats, upper: bool) -> Array:
+        return (x < self.value) == upper
+
+    def _quantile(self, q: Floats, upper: bool) -> Floats:
+        return np.full(q.shape, self.value)

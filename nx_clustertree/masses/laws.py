@@ -1,78 +1,25 @@
-"""Mass laws: how a mass of a given shape is drawn.
-
-To add a law, subclass `MassLaw` and list it in `NAMED`.
-"""
-
-from __future__ import annotations
+"""The mass laws, and the ``law`` argument that chooses one."""
 
 import math
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from ..core import checks, extended, records
-from ..core.compiled import chunks, kernel_helper
-from ..core.types import Floats, Frozen
+from ..core.compiled import kernel_helper
+from ..core.extended import ExtendedFloat, ExtendedFloats
+from ..core.types import Floats
 from . import scipy_laws
-
-Law: TypeAlias = "str | Stable | Frozen"
-"""What users pass as ``law``."""
+from .distribution import Constant, Distribution
+from .mass_law import MassLaw
+from .numerics.density import Density
+from .scipy_laws import DistributionLike
 
 _STEEP = 500.0
 """Gamma(α) is Gamma(α + 1) × exp(−Exp(1)/α). A fall beyond this needs logarithms."""
-
-
-class MassLaw(ABC):
-    """A family of masses, indexed by shape."""
-
-    @property
-    @abstractmethod
-    def name(self) -> str:
-        """The law's record in ``G.graph``."""
-
-    @property
-    @abstractmethod
-    def power(self) -> float:
-        """Multiplying the shape by f multiplies the mass by f**power.
-
-        It is 0 if masses do not scale. `member_mass` can redraw those only for gamma.
-        """
-
-    @property
-    def restaurant(self) -> tuple[float, float] | None:
-        """How a wave that shares one draw of the masses is seated, if that is known.
-
-        The Pitman–Yor discount, and its strength per unit of total shape. Only laws
-        that are closed under convolution have one.
-        """
-        return None
-
-    @property
-    def is_closed(self) -> bool:
-        """Whether shapes add when masses do."""
-        return self.restaurant is not None
-
-    @abstractmethod
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
-        """Extended floats, for one shape or an array of them."""
-
-    def draw(
-        self, shape: Floats | float, size: int, rng: np.random.Generator
-    ) -> Floats:
-        """Draw `size` masses as extended floats.
-
-        `shape` is a float from 0 up, or an array of `size` of them.
-        """
-        if not isinstance(shape, np.ndarray) and shape == 0:
-            return np.zeros(size)
-        masses = np.empty(size)
-        for low, high in chunks(0, size):
-            part = shape[low:high] if isinstance(shape, np.ndarray) else shape
-            masses[low:high] = self._draw(part, high - low, rng)
-        return masses
 
 
 @dataclass(frozen=True)
@@ -80,10 +27,18 @@ class Gamma(MassLaw):
     """Gamma(shape, rate 1)."""
 
     name = "gamma"
-    power = 0.0
     restaurant = (0.0, 1.0)
+    rounds_draws = False
 
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
+    def standard(self, shape: Floats) -> DistributionLike:
+        from scipy import stats
+
+        return stats.gamma(shape)
+
+    def laplace_transform(self, shape: Floats, s: Floats) -> Floats:
+        return np.exp(-shape * np.log1p(s))
+
+    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> ExtendedFloats:
         if not isinstance(shape, np.ndarray):
             if shape == 1:
                 return rng.standard_exponential(size)
@@ -91,12 +46,11 @@ class Gamma(MassLaw):
                 return rng.standard_gamma(shape, size)
             if shape == 0.5:  # the forest's default, four times as fast this way
                 return 0.5 * rng.standard_normal(size) ** 2
-        with np.errstate(divide="ignore", over="ignore"):
-            larger = rng.standard_gamma(shape + 1, size)
-            fall = rng.standard_exponential(size) / shape
-            masses = larger * np.exp(-np.minimum(fall, _STEEP))
-            steep = (fall >= _STEEP).nonzero()
-            masses[steep] = extended.from_logs(np.log(larger[steep]) - fall[steep])
+        larger = rng.standard_gamma(shape + 1, size)
+        fall = rng.standard_exponential(size) / shape
+        masses = larger * np.exp(-np.minimum(fall, _STEEP))
+        steep = (fall >= _STEEP).nonzero()
+        masses[steep] = extended.from_logs(np.log(larger[steep]) - fall[steep])
         return masses
 
 
@@ -125,6 +79,7 @@ class Stable(MassLaw):
     """
 
     nu: float
+    rounds_draws = False
 
     def __post_init__(self) -> None:
         allowed = "a number with 0.05 <= nu < 1"
@@ -143,9 +98,17 @@ class Stable(MassLaw):
     def restaurant(self) -> tuple[float, float]:
         return self.nu, 0.0
 
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
-        with np.errstate(divide="ignore", over="ignore"):
-            return extended.from_logs(self._logs(size, rng) + np.log(shape) / self.nu)
+    def standard(self, shape: Floats) -> DistributionLike:
+        from scipy import stats
+
+        # scipy's own Lévy has a logpdf that underflows.
+        return stats.invgamma(0.5, scale=0.25) if self.nu == 0.5 else _UnitStable(self)
+
+    def laplace_transform(self, shape: Floats, s: Floats) -> Floats:
+        return np.exp(-shape * s**self.nu)
+
+    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        return extended.from_logs(self._logs(size, rng) + np.log(shape) / self.nu)
 
     def _logs(self, size: int, rng: np.random.Generator) -> Floats:
         """The logarithms of masses of shape 1, by Kanter's representation."""
@@ -158,31 +121,47 @@ class Stable(MassLaw):
         return np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
 
 
-@dataclass(frozen=True)
+class _UnitStable(Distribution):
+    """A stable mass of shape 1."""
+
+    def __init__(self, law: Stable) -> None:
+        self._law = law
+
+    def support(self) -> tuple[float, float]:
+        return 0.0, math.inf
+
+    def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        return self._law.draw(1.0, size, rng)
+
+    @cached_property
+    def density(self) -> Density:
+        from .numerics.stable import StableDensity
+
+        return StableDensity(self._law.nu)
+
+    def _mean(self) -> float:
+        return math.inf
+
+    _var = _mean
+
+
 class Scaled(MassLaw):
-    """The shape times a draw from a frozen scipy distribution.
+    """The shape times a draw from a distribution, which is None if only recorded."""
 
-    The distribution is None where a graph records it only as "custom".
-    """
-
-    distribution: Frozen
     power = 1.0
+
+    def __init__(self, distribution: Distribution | None) -> None:
+        self.distribution = distribution
+        self.rounds_draws = distribution is None or distribution.rounds_draws
 
     @property
     def name(self) -> str:
-        return (
-            records.CUSTOM
-            if self.distribution is None
-            else scipy_laws.describe(self.distribution)
-        )
+        return records.CUSTOM if self.distribution is None else self.distribution.record
 
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
-        with np.errstate(divide="ignore", over="ignore"):
-            draws = scipy_laws.draw(self.distribution, size, rng)
-            masses = shape * np.where(shape == 0, 0.0, draws)  # a draw may be infinite
-        if not masses.min() >= 0:
-            raise checks.refuse("each draw from law", "0 or more", masses.min())
-        return extended.from_floats(masses, shape)
+    def standard(self, shape: Floats) -> Distribution:
+        if self.distribution is None:
+            raise checks.refuse("law", "a law with a known distribution", self.name)
+        return self.distribution
 
 
 @dataclass(frozen=True)
@@ -192,14 +171,21 @@ class Mean(MassLaw):
     name = "mean"
     power = 1.0
 
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> Floats:
+    def standard(self, shape: Floats) -> Distribution:
+        return Constant(1.0)
+
+    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> ExtendedFloats:
         return shape
 
 
 @kernel_helper
 def member_mass(
-    mass: float, eta: float, fitness: float, power: float, rng: np.random.Generator
-) -> float:
+    mass: ExtendedFloat,
+    eta: float,
+    fitness: float,
+    power: float,
+    rng: np.random.Generator,
+) -> ExtendedFloat:
     """Turn a mass of shape η into one of shape η × fitness, inside a kernel."""
     if power == 0:  # a gamma mass cannot be rescaled, so draw another
         shape = eta * fitness
@@ -218,20 +204,22 @@ def member_mass(
 
 NAMED: dict[str, MassLaw] = {"gamma": Gamma(), "levy": Stable(0.5)}
 
+Law: TypeAlias = Literal["gamma", "levy"] | Stable | DistributionLike
+"""What users pass as ``law``."""
 
-def as_law(law: Law) -> MassLaw:
+
+def as_law(law: Law | MassLaw) -> MassLaw:
     """Check a user's ``law`` argument."""
     if isinstance(law, MassLaw):
         return law
     if isinstance(law, str) and law in NAMED:
         return NAMED[law]
     if scipy_laws.is_distribution(law):
-        scipy_laws.check_on_half_line("law", law)
-        return Scaled(law)
+        return Scaled(scipy_laws.as_distribution("law", law))
     raise checks.refuse(
         "law",
-        f"{', '.join(map(repr, NAMED))}, an nxc.Stable, or a frozen scipy distribution "
-        "such as scipy.stats.lognorm(1)",
+        f"{', '.join(map(repr, NAMED))}, an nxc.Stable, or a distribution "
+        "such as the frozen scipy.stats.lognorm(1)",
         law,
     )
 
@@ -244,4 +232,4 @@ def law_from_record(name: Any) -> MassLaw:
         return NAMED[name]
     if match := re.fullmatch(r"Stable\((0\.\d+)\)", str(name)):
         return Stable(float(match[1]))
-    return as_law(scipy_laws.rebuild("law", name))
+    return Scaled(scipy_laws.rebuild("law", name))

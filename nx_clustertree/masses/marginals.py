@@ -1,191 +1,149 @@
 """The distribution of one share x / (x + y): Corollary 3.1 and Theorem 4."""
 
-from __future__ import annotations
-
 import math
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import special, stats
 
 from ..core import extended
 from ..core.checks import ParameterError
+from ..core.extended import ExtendedFloats
+from ..core.runtime import errstate
 from ..core.types import Floats
 from .distribution import Distribution
-from .laws import Gamma, Scaled, Stable
-from .mass import Mass, atom_logpdf
-from .numerical import Numerical
+from .laws import Gamma, Stable
+from .mass import Mass
+from .numerics.density import Density, Moved
 from .numerics.products import RatioDensity
-from .sums import Summand, shapes_add
+from .scipy_laws import ScipyDistribution
+from .sums import shapes_add
 
 _LOG_RANGE = 745.0  # no float has a logarithm of this size
 
 
-def share(mass: Summand, rest: Summand) -> Distribution:
+def share(mass: Distribution, rest: Distribution) -> Distribution:
     """The distribution of mass / (mass + rest), where neither is 0."""
     if isinstance(mass, Mass) and isinstance(rest, Mass) and shapes_add(mass, rest):
         if isinstance(mass.law, Stable):
             return StableShare(mass, rest, mass.law.nu)
         if mass.law == Gamma():
             return BetaShare(mass, rest)
-    return NumericalShare(mass, rest)
+    return Share(mass, rest)
 
 
-class Share(Distribution):
-    """The share of `mass` in its sum with `rest`."""
-
-    def __init__(self, mass: Summand, rest: Summand) -> None:
-        self.mass, self.rest = mass, rest
-
-    def __repr__(self) -> str:
-        return f"<share of {self.mass} beside {self.rest}>"
-
-    def draw_extended(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        return draw_shares([self.mass, self.rest], math.prod(shape), rng)[:, 0]
-
-
-def draw_shares(masses: list[Summand], count: int, rng: np.random.Generator) -> Floats:
-    """Rows of shares, from masses that may be far outside the range of a float."""
-    logs = np.column_stack(
-        [extended.to_logs(mass.draw_extended((count,), rng)) for mass in masses]
-    )
-    by_scipy = np.array([_drawn_by_scipy(mass) for mass in masses])
-    if (by_scipy[logs.argmax(axis=1)] & (abs(logs.max(axis=1)) > _LOG_RANGE)).any():
+def draw_log_masses(
+    masses: Sequence[Distribution], count: int, rng: np.random.Generator
+) -> Floats:
+    """Rows of logs, which fix the shares even outside the range of a float."""
+    logs = np.column_stack([extended.to_logs(mass.draw(count, rng)) for mass in masses])
+    rounded = np.array([mass.rounds_draws for mass in masses])
+    if (rounded[logs.argmax(axis=1)] & (abs(logs.max(axis=1)) > _LOG_RANGE)).any():
         raise ParameterError(
             "the largest of the masses was drawn by scipy as 0 or infinity, so the "
             "shares are unknown: use laws whose draws stay within the range of a float"
         )
-    return special.softmax(logs, axis=1)
+    return logs
 
 
-def _drawn_by_scipy(mass: Summand) -> bool:
-    if isinstance(mass, Mass):
-        return isinstance(mass.law, Scaled)
-    return any(map(_drawn_by_scipy, mass.parts))
+class Share(Distribution):
+    """The share of `mass` in its sum with `rest`, by quadrature (Corollary 3.1)."""
+
+    def __init__(self, mass: Distribution, rest: Distribution) -> None:
+        self.mass, self.rest = mass, rest
+        self.rounds_draws = mass.rounds_draws or rest.rounds_draws
+
+    def __repr__(self) -> str:
+        return f"<share of {self.mass} beside {self.rest}>"
+
+    @errstate(all="ignore")
+    def support(self) -> tuple[float, float]:
+        (least, most), (low, high) = self.mass.support(), self.rest.support()
+        return least / (least + high), 1 / (1 + low / most)
+
+    def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        mass, rest = draw_log_masses([self.mass, self.rest], size, rng).T
+        return extended.from_logs(special.log_expit(mass - rest))
+
+    @cached_property
+    def density(self) -> Density:
+        """A share is r / (1 + r) for odds r, which only shifts their coordinate."""
+        odds = RatioDensity(self.mass.density, self.rest.density)
+        width, shift = 1 / (1 + odds.low), -math.log1p(odds.low)
+        if odds.bounded:
+            width *= odds.width / (1 + odds.low + odds.width)
+            shift += math.log1p(odds.low + odds.width)
+        return Moved(odds, odds.low / (1 + odds.low), width, shift)
+
+    def _mean(self) -> float:
+        logs = self.density.log_expectation(lambda s, _: self.density.log_value(s))
+        return min(math.exp(logs[0]), 1.0)
+
+    def _var(self) -> float:
+        return self.density.variance()
 
 
-class ClosedShare(Share):
-    """A share under a law whose shapes add."""
+class BetaShare(ScipyDistribution):
+    """The share of a gamma mass."""
+
+    rounds_draws = False
 
     def __init__(self, mass: Mass, rest: Mass) -> None:
-        super().__init__(mass, rest)
-        self.a, self.b = float(mass.shape), float(rest.shape)
+        super().__init__(stats.beta(float(mass.shape), float(rest.shape)))
+        self._share = Share(mass, rest)
 
-    def mean(self) -> float:
-        return self.a / (self.a + self.b)
+    def draw_times(
+        self, factor: Floats | float, size: int, rng: np.random.Generator
+    ) -> ExtendedFloats:
+        return self._share.draw_times(factor, size, rng)
+
+
+class _Lamperti(Density):
+    """The density of s = log(p / (1 − p)), which is symmetric in t = log(b/a) + νs."""
+
+    width = 1.0
+
+    def __init__(self, nu: float, log_ratio: float) -> None:
+        self.nu, self.log_ratio = nu, log_ratio
+        self.sine = math.sin(math.pi * min(nu, 1 - nu))
+        self.one_plus_cosine = 2 * math.sin(math.pi * (1 - nu) / 2) ** 2
+
+    def log_density(self, s: Floats) -> Floats:
+        t = -abs(self.log_ratio + self.nu * s)
+        spread = np.expm1(t) ** 2 + 2 * self.one_plus_cosine * np.exp(t)
+        return np.log(self.sine / np.pi / spread) + t
+
+    def guesses(self) -> Floats:
+        return np.array([-self.log_ratio / self.nu])
+
+
+class StableShare(Share):
+    """Lamperti's law for shapes a and b, which is Theorem 4 at ν = 1/2."""
+
+    density: _Lamperti
+
+    def __init__(self, mass: Mass, rest: Mass, nu: float) -> None:
+        super().__init__(mass, rest)
+        self.a, self.b, self.nu = float(mass.shape), float(rest.shape), nu
+        self.density = _Lamperti(nu, math.log(self.b / self.a))
 
     def support(self) -> tuple[float, float]:
         return 0.0, 1.0
 
+    def _mean(self) -> float:
+        return self.a / (self.a + self.b)
 
-class BetaShare(ClosedShare):
-    def _logpdf(self, x: Floats, negligible: float) -> Floats:
-        return stats.beta.logpdf(x, self.a, self.b)
+    def _var(self) -> float:
+        return (1 - self.nu) * self.a * self.b / (self.a + self.b) ** 2
 
-    def _cdf(self, x: Floats) -> Floats:
-        return stats.beta.cdf(x, self.a, self.b)
+    def _tail(self, x: Floats, upper: bool) -> Floats:
+        law = self.density
+        t = law.log_ratio + self.nu * special.logit(np.clip(x, 0, 1))
+        t = t if upper else -t
+        angle = np.arctan2(law.sine, np.expm1(t) + law.one_plus_cosine)
+        return np.where(t == -np.inf, 1.0, angle / (np.pi * self.nu))
 
-    def _sf(self, x: Floats) -> Floats:
-        return stats.beta.sf(x, self.a, self.b)
-
-    def _ppf(self, q: Floats) -> Floats:
-        return stats.beta.ppf(q, self.a, self.b)
-
-
-class StableShare(ClosedShare):
-    """Lamperti's law, which is Theorem 4 at ν = 1/2.
-
-    It is simplest in t = log((b/a) (p/q)^ν), where q = 1 − p.
-    """
-
-    def __init__(self, mass: Mass, rest: Mass, nu: float) -> None:
-        super().__init__(mass, rest)
-        self.nu = nu
-        self._sine = math.sin(math.pi * min(nu, 1 - nu))
-        self._one_plus_cosine = 2 * math.sin(math.pi * (1 - nu) / 2) ** 2
-
-    def log_density(self, log_p: Floats, log_q: Floats) -> Floats:
-        """The log density, from a share and its complement, each to all digits."""
-        t = -abs(math.log(self.b / self.a) + self.nu * (log_p - log_q))
-        spread = np.expm1(t) ** 2 + 2 * self._one_plus_cosine * np.exp(t)
-        return np.log(self._sine / np.pi / spread) + t - log_p - log_q
-
-    def _logpdf(self, x: Floats, negligible: float) -> Floats:
-        logs = self.log_density(np.log(x), np.log1p(-x))
-        return np.where((x > 0) & (x < 1), logs, atom_logpdf(x * (1 - x)))
-
-    def _tail(self, x: Floats, sign: int) -> Floats:
-        t = math.log(self.b / self.a) + self.nu * special.logit(np.clip(x, 0, 1))
-        angle = np.arctan2(self._sine, np.expm1(-sign * t) + self._one_plus_cosine)
-        return np.where(sign * t == np.inf, 1.0, angle / (np.pi * self.nu))
-
-    def _cdf(self, x: Floats) -> Floats:
-        return self._tail(x, 1)
-
-    def _sf(self, x: Floats) -> Floats:
-        return self._tail(x, -1)
-
-    def _ppf(self, q: Floats) -> Floats:
-        odds = np.sin(np.pi * self.nu * q) / np.sin(np.pi * self.nu * (1 - q))
-        return special.expit(np.log(odds * self.a / self.b) / self.nu)
-
-
-class NumericalShare(Share, Numerical):
-    """Corollary 3.1 by quadrature, through the density of the odds x / y."""
-
-    @cached_property
-    def density(self) -> RatioDensity:  # type: ignore[override]
-        return RatioDensity(self.mass.density, self.rest.density)
-
-    def mean(self) -> float:
-        odds = self.density
-        logs = odds.log_expectation(lambda s, _: special.log_expit(odds.log_value(s)))
-        return min(math.exp(logs[0]), 1.0)
-
-    def support(self) -> tuple[float, float]:
-        low, high = Numerical.support(self)
-        return low / (1 + low), 1 / (1 + 1 / high)
-
-    def _coordinate(self, x: Floats) -> Floats:
-        low, high = self.support()
-        s = self.density.coordinate(self.density.above(special.logit(x)))
-        return np.select([x <= low, x >= high], [-np.inf, np.inf], s)
-
-    def _value(self, s: Floats) -> Floats:
-        return special.expit(self.density.log_value(s))
-
-    def _log_stretch(self, s: Floats) -> Floats:
-        log_q = special.log_expit(-self.density.log_value(s))
-        return self.density.log_stretch(s) + 2 * log_q
-
-
-class FixedShare(Distribution):
-    """A share of exactly 0, or of exactly 1 where all the other masses are 0."""
-
-    def __init__(self, value: float) -> None:
-        self.value = value
-
-    def __repr__(self) -> str:
-        return f"<share of exactly {self.value:g}>"
-
-    def mean(self) -> float:
-        return self.value
-
-    def support(self) -> tuple[float, float]:
-        return self.value, self.value
-
-    def draw_extended(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-        return np.full(math.prod(shape), self.value)
-
-    def _logpdf(self, x: Floats, negligible: float) -> Floats:
-        return atom_logpdf(x - self.value)
-
-    def _cdf(self, x: Floats) -> Any:
-        return x >= self.value
-
-    def _sf(self, x: Floats) -> Any:
-        return x < self.value
-
-    def _ppf(self, q: Floats) -> Floats:
-        return np.full(q.shape, self.value)
+    def _quantile(self, q: Floats, upper: bool) -> Floats:
+        t = np.log(np.sin(np.pi * self.nu * q) / np.sin(np.pi * self.nu * (1 - q)))
+        return special.expit(((-t if upper else t) - self.density.log_ratio) / self.nu)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,20 +11,24 @@ from scipy import special
 
 from ..core import checks, extended
 from ..core.checks import ParameterError, as_floats
+from ..core.runtime import errstate
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats
-from .distribution import NEGLIGIBLE, Distribution, as_list, as_size
+from .distribution import NEGLIGIBLE, Constant, Distribution, Size, Values, as_size
 from .laws import Gamma, Law, MassLaw, Stable, as_law
-from .marginals import FixedShare, StableShare, draw_shares, share
+from .marginals import draw_log_masses, share
 from .mass import Mass, as_shapes
 from .numerics.density import check_above_floor, limit_at_end
 from .numerics.products import ray_ends, ray_integral
-from .sums import Adder, Summand, as_summands, check_count, family, is_zero
+from .scipy_laws import DistributionLike
+from .sums import Adder, as_list, as_summands, check_count, family, is_zero
 
 _OFF_SIMPLEX = 1e-6  # lets single-precision shares through
 
 
-def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass:
+def normalized_mass(
+    masses: Iterable[float | DistributionLike], law: Law = "gamma"
+) -> NormalizedMass:
     """The joint distribution of independent masses divided by their sum.
 
     This is Theorem 3 of [1]_. Gamma masses give the Dirichlet distribution. That, the
@@ -36,17 +38,16 @@ def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass
     Parameters
     ----------
     masses : sequence of float or of distributions
-        Shapes, each 0 or from 1e-6 to 1e6; or frozen continuous scipy distributions
-        on [0, ∞) and results of `mass_distribution` or `convolve`; or a mix. A shape
-        of 0 is a share of exactly 0. Without a closed form, at most 200.
-    law : {"gamma", "levy"}, Stable or frozen scipy distribution, default "gamma"
+        Shapes, each 0 or from 1e-6 to 1e6; or continuous distributions on [0, ∞),
+        each scipy's or a `Distribution`; or a mix. A shape of 0 is a share of exactly
+        0. Without a closed form, at most 200.
+    law : {"gamma", "levy"}, Stable or distribution, default "gamma"
         The law of the masses that are given as shapes.
 
     Returns
     -------
     NormalizedMass
-        With ``pdf``, ``logpdf``, ``rvs``, ``mean`` and ``marginal``. They raise
-        `ParameterError` where they cannot reach their accuracy.
+        Its methods raise `ParameterError` where they cannot reach their accuracy.
 
     Raises
     ------
@@ -89,15 +90,19 @@ def normalized_mass(masses: Iterable[Any], law: Law = "gamma") -> NormalizedMass
     if len(families) == 1 and None not in families:
         shapes = np.array([part.shape for part in parts if isinstance(part, Mass)])
         return ClosedNormalizedMass(shapes, families.pop()[0])
-    return NumericalNormalizedMass(parts)
+    positive = np.array([not is_zero(part) for part in parts])
+    check_count("masses", int(positive.sum()))
+    return NormalizedMass(positive, [part for part in parts if not is_zero(part)])
 
 
-class NormalizedMass(ABC):
+class NormalizedMass:
     """The distribution of n shares that add up to 1, from `normalized_mass`.
 
     Examples
     --------
     >>> P = nxc.normalized_mass([1, 0, 3])
+    >>> print(P.pdf([0.5, 0, 0.5]).round(4), P.logpdf([0.5, 0, 0.5]).round(4))
+    0.75 -0.2877
     >>> P.mean()
     array([0.25, 0.  , 0.75])
     >>> P.rvs(4, random_state=1)[:, 1]
@@ -106,94 +111,69 @@ class NormalizedMass(ABC):
     0.125
     """
 
-    def __init__(self, positive: Array) -> None:
+    def __init__(self, positive: Array, masses: Sequence[Distribution] = ()) -> None:
         if not positive.any():
             raise ParameterError("masses are all 0; at least one must be positive")
-        self._positive = positive
-        self._count = int(positive.sum())
+        self._positive, self._count = positive, int(positive.sum())
+        self._masses, self._adder = masses, Adder()
+        self._marginals: dict[Distribution, Distribution] = {}
 
     def __repr__(self) -> str:
         return f"<normalized_mass of {len(self._positive)} masses>"
 
-    def pdf(self, p: ArrayLike) -> Any:
+    @errstate(all="ignore")
+    def pdf(self, p: ArrayLike) -> Values:
         """The density at `p`, an array of shape (..., n).
 
         It is with respect to all but one of the shares that are not fixed at 0. It is
         0 if a share is negative. On the boundary it is the limit as the shares that
         are 0 shrink together. Shares that do not add up to 1 are refused.
-
-        Examples
-        --------
-        >>> print(nxc.normalized_mass([1, 2]).pdf([0.25, 0.75]).round(4))
-        1.5
         """
-        with np.errstate(over="ignore"):
-            return np.exp(self._logpdf(p, NEGLIGIBLE))
+        return np.exp(self._logpdf(p, NEGLIGIBLE))
 
-    def logpdf(self, p: ArrayLike) -> Any:
-        """The logarithm of `pdf`.
-
-        Examples
-        --------
-        >>> print(nxc.normalized_mass([1, 2]).logpdf([0.25, 0.75]).round(4))
-        0.4055
-        """
+    @errstate(all="ignore")
+    def logpdf(self, p: ArrayLike) -> Values:
+        """The logarithm of `pdf`."""
         return self._logpdf(p, -np.inf)
 
-    def rvs(self, size: Any = None, random_state: Seed = None) -> Floats:
-        """Draw an array of shape ``(*size, n)``, whose last axis adds up to 1.
-
-        Examples
-        --------
-        >>> nxc.normalized_mass([1, 2]).rvs(5, random_state=1).shape
-        (5, 2)
-        """
+    @errstate(all="ignore")
+    def rvs(self, size: Size = None, random_state: Seed = None) -> Floats:
+        """Draw an array of shape ``(*size, n)``, whose last axis adds up to 1."""
         n = len(self._positive)
         shape = as_size(size, n)
         rng = as_generator(random_state, "random_state")
         shares = np.zeros((math.prod(shape), n))
-        shares[:, self._positive] = self._draw(len(shares), rng)
+        logs = self._draw_log_masses(len(shares), rng)
+        shares[:, self._positive] = special.softmax(logs, axis=1)
         return shares.reshape(*shape, n)
 
+    @errstate(all="ignore")
     def mean(self) -> Floats:
-        """The mean of each share.
-
-        Examples
-        --------
-        >>> nxc.normalized_mass([1, 2]).mean().round(4)
-        array([0.3333, 0.6667])
-        """
+        """The mean of each share."""
         means = np.zeros(len(self._positive))
-        means[self._positive] = self._means() if self._count > 1 else 1.0
-        return means
+        means[self._positive] = self._relative_means() if self._count > 1 else 1.0
+        return means / means.sum()
 
     def marginal(self, i: int) -> Distribution:
-        """The distribution of share `i`, with the methods of a `mass_distribution`.
-
-        Examples
-        --------
-        >>> print(nxc.normalized_mass([1, 2]).marginal(0).cdf(0.5).round(4))
-        0.75
-        """
+        """The distribution of share `i`."""
         n = len(self._positive)
         i = checks.whole("i", i, -n, n - 1)
         if self._count == 1 or not self._positive[i]:
-            return FixedShare(float(self._positive[i]))
+            return Constant(float(self._positive[i]))
         return self._marginal(int(self._positive[:i].sum()))
 
-    def _logpdf(self, p: ArrayLike, negligible: float) -> Any:
+    def _logpdf(self, p: ArrayLike, negligible: float) -> Values:
         p, n = as_floats("p", p), len(self._positive)
         if p.shape[-1:] != (n,):
             raise checks.refuse("the shape of p", f"(..., {n})", p.shape)
         rows = p.reshape(-1, n)
-        with np.errstate(all="ignore"):
-            total = rows.sum(axis=1)
-            if (off := abs(total - 1) > _OFF_SIMPLEX).any():
-                raise checks.refuse("the sum of the shares p", "1", total[off][0])
-            logs = np.where(np.isnan(total), np.nan, -np.inf)
-            possible = (rows >= 0).all(axis=1) & ~rows[:, ~self._positive].any(axis=1)
-            log_p = np.log((rows / total[:, None])[possible][:, self._positive])
-            logs[possible] = self._log_with_limits(log_p, negligible)
+        total = rows.sum(axis=1)
+        if (off := abs(total - 1) > _OFF_SIMPLEX).any():
+            raise checks.refuse("the sum of the shares p", "1", total[off][0])
+        logs = np.where(np.isnan(total), np.nan, -np.inf)
+        possible = (rows >= 0).all(axis=1) & ~rows[:, ~self._positive].any(axis=1)
+        log_p = np.log((rows / total[:, None])[possible][:, self._positive])
+        logs[possible] = self._log_with_limits(log_p, negligible)
         return logs.reshape(p.shape[:-1])[()]
 
     def _log_with_limits(self, log_p: Floats, negligible: float) -> Floats:
@@ -211,21 +191,24 @@ class NormalizedMass(ABC):
 
     # These see only the masses that are not 0.
 
-    @abstractmethod
-    def _log_density(self, log_p: Floats, negligible: float) -> Floats: ...
+    def _log_density(self, log_p: Floats, negligible: float) -> Floats:
+        return _theorem_3(self._masses, log_p, negligible)
 
-    @abstractmethod
-    def _draw(self, count: int, rng: np.random.Generator) -> Floats: ...
+    def _draw_log_masses(self, count: int, rng: np.random.Generator) -> Floats:
+        return draw_log_masses(self._masses, count, rng)
 
-    @abstractmethod
-    def _means(self) -> Floats: ...
+    def _relative_means(self) -> Floats:
+        return np.array([self._marginal(i).mean() for i in range(self._count)])
 
-    @abstractmethod
-    def _marginal(self, i: int) -> Distribution: ...
+    def _marginal(self, i: int) -> Distribution:
+        mass = self._masses[i]
+        if mass not in self._marginals:
+            self._marginals[mass] = share(mass, self._adder.without(self._masses, i))
+        return self._marginals[mass]
 
 
 class ClosedNormalizedMass(NormalizedMass):
-    """Shares of gamma masses of one scale, or of stable masses of one index."""
+    """Shares of masses whose shapes add, of which there may be very many."""
 
     def __init__(self, shapes: Floats, law: MassLaw) -> None:
         super().__init__(shapes > 0)
@@ -235,8 +218,8 @@ class ClosedNormalizedMass(NormalizedMass):
         a, half = self._shapes, self._count / 2
         if self._law == Gamma():
             return log_p @ (a - 1) + special.gammaln(a.sum()) - special.gammaln(a).sum()
-        if self._count == 2 and isinstance(first := self._marginal(0), StableShare):
-            return first.log_density(*log_p.T)
+        if self._count == 2 and isinstance(self._law, Stable):
+            return self._marginal(0).density.logpdf(*log_p.T)
         if self._law == Stable(0.5):
             constant = special.gammaln(half) + np.log(a).sum() - half * np.log(np.pi)
             log_rate = np.logaddexp.reduce(2 * np.log(a) - log_p, axis=1)
@@ -244,48 +227,21 @@ class ClosedNormalizedMass(NormalizedMass):
         check_count("masses", self._count)
         return _theorem_3([Mass(x, self._law) for x in a], log_p, negligible)
 
-    def _draw(self, count: int, rng: np.random.Generator) -> Floats:
+    def _draw_log_masses(self, count: int, rng: np.random.Generator) -> Floats:
         masses = self._law.draw(np.tile(self._shapes, count), count * self._count, rng)
-        return special.softmax(
-            extended.to_logs(masses).reshape(-1, self._count), axis=1
-        )
+        return extended.to_logs(masses).reshape(-1, self._count)
 
-    def _means(self) -> Floats:
-        return self._shapes / self._shapes.sum()
+    def _relative_means(self) -> Floats:
+        return self._shapes
 
     def _marginal(self, i: int) -> Distribution:
         rest = np.delete(self._shapes, i).sum()
         return share(Mass(self._shapes[i], self._law), Mass(rest, self._law))
 
 
-class NumericalNormalizedMass(NormalizedMass):
-    """Shares of any masses that have densities."""
-
-    def __init__(self, masses: list[Summand]) -> None:
-        super().__init__(np.array([not is_zero(mass) for mass in masses]))
-        check_count("masses", self._count)
-        self._masses = [mass for mass in masses if not is_zero(mass)]
-        self._adder = Adder()
-        self._marginals: dict[Summand, Distribution] = {}
-
-    def _log_density(self, log_p: Floats, negligible: float) -> Floats:
-        return _theorem_3(self._masses, log_p, negligible)
-
-    def _draw(self, count: int, rng: np.random.Generator) -> Floats:
-        return draw_shares(self._masses, count, rng)
-
-    def _means(self) -> Floats:
-        means = np.array([self._marginal(i).mean() for i in range(self._count)])
-        return means / means.sum()
-
-    def _marginal(self, i: int) -> Distribution:
-        mass = self._masses[i]
-        if mass not in self._marginals:
-            self._marginals[mass] = share(mass, self._adder.without(self._masses, i))
-        return self._marginals[mass]
-
-
-def _theorem_3(masses: list[Any], log_p: Floats, negligible: float) -> Floats:
+def _theorem_3(
+    masses: Sequence[Distribution], log_p: Floats, negligible: float
+) -> Floats:
     densities = [mass.density for mass in masses]
     logs = ray_integral(densities, log_p, len(masses) - 1)
     enter, leave = ray_ends(densities, log_p)

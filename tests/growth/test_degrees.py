@@ -9,6 +9,7 @@ import pytest
 from scipy import special, stats
 
 import nx_clustertree as nxc
+from tests.evidence import assert_follows
 from tests.masses.references import assert_close, quad
 
 FREE, FOREST = nxc.cluster_free_tree, nxc.affine_forest
@@ -123,7 +124,7 @@ def test_fitness_and_condensation_by_quadrature(b, beta, condenses):
         return np.exp(logs)
 
     assert L.condensation is condenses
-    assert_close(L.exponent, 1 + Z)
+    assert_close([L.exponent, L.mean()], [1 + Z, beta / (b - 1) if condenses else 1])
     if condenses:
         assert Z == 1
     else:
@@ -163,6 +164,59 @@ def test_against_a_million_vertices(generator, model):
     p = np.append(L.sf(k), L.root_share)
     # Degree counts spread a little less than binomial ones; roots, 1.6 times as much.
     assert (abs(observed - n * p) <= 7 * np.sqrt(n * p * (1 - p))).all()
+
+
+LIGHT_TAILED = [
+    (FREE, {"beta": 6, "mass_mode": "mean"}),
+    (FREE, {"beta": 6}),
+    (FREE, {"eta": 0, "beta": 2}),
+    (FOREST, {"eta": 0.3, "beta": 2, "delta": 0.7}),
+    (FOREST, {"eta": 0.3, "beta": 2, "delta": 0.7, "mass_mode": "mean"}),
+    (FREE, {"beta": 12, "mass_mode": "mean", "fitness": stats.uniform()}),
+    (FREE, {"beta": 12, "mass_mode": "mean", "fitness": stats.randint(1, 4)}),
+]
+
+
+@pytest.mark.parametrize(("generator", "model"), LIGHT_TAILED)
+def test_moments_quantiles_and_samples_follow_the_pmf(generator, model):
+    k, q = np.arange(20_000), np.array([1e-13, 1e-4, 0.3, 0.9])
+    with np.errstate(all="raise"):
+        L = nxc.degree_law(generator, **model)
+        p, moments, sample = L.pmf(k), [L.mean(), L.var()], L.rvs(50_000, 1)
+        lower, upper = L.ppf(q), L.isf(q)
+    assert_close(moments, [k @ p, k**2 @ p - (k @ p) ** 2])
+    assert_close(L.mean(), 1 - L.root_share)
+    assert lower.tolist() == p.cumsum().searchsorted(q).tolist()
+    assert upper.tolist() == (p[:0:-1].cumsum() > q[:, None]).sum(axis=1).tolist()
+    assert L.ppf(L.cdf(k[:9])).tolist() == L.isf(L.sf(k[:9])).tolist() == [*range(9)]
+    assert sample.dtype == np.int64
+    assert_follows(sample, dict(enumerate(p[:1000])))
+
+
+def test_a_heavy_tail_has_far_quantiles_and_no_variance():
+    L, q = mean_law(), np.array([1e-7, 1e-20])
+    assert L.isf(q).tolist() == np.ceil(np.sqrt(2 / q + 0.25) - 2.5).tolist()
+    assert (L.median(), L.interval(1)) == (0, (0, np.inf))
+    assert L.var() == nxc.degree_law(FREE).var() == np.inf
+    assert mean_law(fitness=stats.randint(3, 4)).var() == np.inf
+
+
+def test_logpmf_where_the_pmf_underflows():
+    k = np.array([3, 1e4, 1e7])
+    geometric = -(k + 1) * np.log(2)
+    assert_close(mean_law(eta=0).logpmf(k), geometric, 1e-12)
+    assert_close(
+        mean_law(eta=0, fitness=stats.randint(3, 4)).logpmf(k), geometric, 1e-9
+    )
+    # With η = 0, P(K = k) is E W^k / (W + 1)^(k + 1) for an exponential W.
+    w = np.exp(np.arange(-20, 12, 0.01))
+    exact = special.logsumexp(
+        -w - k[:, None] * np.log1p(1 / w) - np.log1p(w), 1, 0.01 * w
+    )
+    assert_close(nxc.degree_law(FREE, eta=0).logpmf(k), exact, 1e-9)
+    steep = nxc.degree_law(FREE, beta=100)
+    assert steep.pmf(1e15) == 0
+    assert_close(steep.logpmf(1e15) - steep.logpmf(1e16), steep.exponent * np.log(10))
 
 
 def test_degrees_that_cannot_occur():

@@ -45,6 +45,53 @@ def test_a_distribution_behaves_as_scipys_do(name):
     assert np.array_equal(X.rvs(5, 1), unpickled(X).rvs(5, 1))
 
 
+@pytest.mark.parametrize("name", UNIVARIATE)
+def test_quantiles_behave_as_scipys_do(name):
+    X = UNIVARIATE[name]()
+    low, high = X.support()
+    np.testing.assert_array_equal(X.isf([0, 1, 2, np.nan]), [high, low, np.nan, np.nan])
+    assert X.interval(1) == (low, high)
+    assert_close(X.interval(0.8), X.ppf([0.1, 0.9]))
+    assert_close(X.median(), X.isf(0.5))
+    assert all(isinstance(f(), float) for f in (X.median, X.mean, X.var, X.std))
+
+
+@pytest.mark.parametrize("name", [*UNIVARIATE, "tiny", "tiny share", "narrow share"])
+def test_a_users_numpy_error_state_changes_nothing(name):
+    def results():
+        X = {
+            **UNIVARIATE,
+            "tiny": lambda: nxc.mass_distribution(1e-3),
+            "tiny share": lambda: nxc.normalized_mass([1e-3, 1e-3]).marginal(0),
+            "narrow share": lambda: nxc.normalized_mass(
+                [stats.uniform(1)] * 2
+            ).marginal(0),
+        }[name]()
+        x = [0, 1e-300, 0.5, 1e4]
+        return [
+            *(f(x) for f in (X.pdf, X.cdf, X.sf, X.ppf, X.isf)),
+            [X.mean(), X.std(), *X.support()],
+            [X.logpdf(0.5), X.median(), *X.interval(1e-320)],
+            X.rvs(4, random_state=1),
+            nxc.laplace_transform(X, x),
+        ]
+
+    with np.errstate(all="raise"):
+        strict = results()
+    np.testing.assert_array_equal(strict, results())
+
+
+@pytest.mark.parametrize("masses", [[1e-3, 1e-3, 900], [1e-3, stats.lognorm(1), 900]])
+def test_shares_ignore_the_numpy_error_state(masses):
+    def results():
+        P, p = nxc.normalized_mass(masses), [0.5, 0.4, 0.1]
+        return [P.pdf(p), P.logpdf(p), *P.mean(), *P.rvs(9, random_state=1).ravel()]
+
+    with np.errstate(all="raise"):
+        strict = results()
+    assert strict == results()
+
+
 def test_nan_does_not_spoil_its_neighbours():
     X = nxc.convolve([stats.weibull_min(300, scale=1e3)] * 2)
     assert X.logpdf([np.nan, 2e3])[1] == X.logpdf(2e3)
@@ -106,6 +153,8 @@ BAD = [
     ("1e308 times", lambda: nxc.mass_distribution(1e-6, nxc.Stable(0.05)).sf(1e200)),
     ("x must be a number", lambda: X.pdf("a")),
     ("x must be of a shape", lambda: X.cdf([1, 2, 3])),
+    ("confidence must be", lambda: X.interval(95)),
+    ("q must be the tail", lambda: nxc.degree_law(FREE).isf(1e-99)),
     ("size must be a whole", lambda: X.rvs(-1)),
     ("size must be a shape", lambda: X.rvs(1)),
     ("size must be at most", lambda: P.rvs(10**12)),

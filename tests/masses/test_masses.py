@@ -39,6 +39,8 @@ def test_a_mass_is_its_scipy_counterpart(law, reference):
         assert_close(getattr(X, method)(x), getattr(reference, method)(x), 1e-12)
     assert_close(X.ppf([0, 0.2, 1]), reference.ppf([0, 0.2, 1]), 1e-12)
     assert_close([X.mean(), *X.support()], [reference.mean(), *reference.support()])
+    assert_close([X.var(), X.median()], [reference.var(), reference.median()])
+    assert_close(X.isf([1e-100, 0.2]), reference.isf([1e-100, 0.2]), 1e-12)
 
 
 def stable_series(x, nu):
@@ -65,7 +67,8 @@ def test_stable_masses_against_the_power_series(nu, least):
     X = nxc.mass_distribution(3, nxc.Stable(nu))
     assert_close(X.pdf(scale * standard), density / scale, 1e-9)
     assert_close(X.sf(scale * standard), tail, 1e-9)
-    assert X.mean() == np.inf
+    assert_close(X.isf(tail[1:]), scale * standard[1:])
+    assert X.mean() == X.var() == np.inf
 
 
 def test_the_stable_left_tail_against_the_bessel_form_at_one_third():
@@ -138,6 +141,7 @@ def test_theorem_2_against_known_sums(parts, total):
     assert_close(X.cdf(x), total.cdf(x))
     assert_close(X.sf(x), total.sf(x))
     assert_close([X.mean(), *X.support()], [total.mean(), *total.support()])
+    assert_close([X.var(), X.isf(1e-100)], [total.var(), total.isf(1e-100)])
     assert_distributed(X.rvs(2000, random_state=1), total.cdf)
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import nx_clustertree as nxc
-from nx_clustertree.masses.marginals import NumericalShare
+from nx_clustertree.masses.marginals import Share
 from tests.evidence import assert_distributed
 from tests.masses.references import (
     SHARES,
@@ -40,11 +40,11 @@ def test_quadrature_reproduces_the_closed_forms(law, shapes):
     P = nxc.normalized_mass([disguised[shape] for shape in shapes])
     exact = nxc.normalized_mass(shapes, law)
     ours, theirs = P.marginal(0), exact.marginal(0)
-    assert isinstance(ours, NumericalShare)
+    assert type(ours) is Share
     p = np.append(SHARES, theirs.ppf([0.01, 0.5, 0.99]).clip(1e-100, 1 - 1e-12))
     for method in ("pdf", "cdf", "sf"):
         assert_close(getattr(ours, method)(p), getattr(theirs, method)(p))
-    assert_close(ours.mean(), theirs.mean())
+    assert_close([ours.mean(), ours.var()], [theirs.mean(), theirs.var()])
     rows = np.column_stack([p, np.outer(1 - p, shapes[1:]) / sum(shapes[1:])])
     assert_close(P.pdf(rows), exact.pdf(rows))
 
@@ -65,6 +65,12 @@ def test_scales_a_million_apart(scale):
     assert_close(P.marginal(0).pdf(SHARES), density)
     assert_close(P.marginal(0).cdf(SHARES), odds.cdf(ODDS))
     assert_close(P.pdf(np.column_stack([SHARES, 1 - SHARES])), density)
+
+
+def test_a_share_near_1_keeps_its_variance():
+    P = nxc.normalized_mass([stats.uniform(1), stats.uniform(0, 1e-14)])
+    expected = 1e-28 * (1 / 6 - np.log(2) ** 2 / 4)
+    assert_close([P.marginal(0).var(), P.marginal(1).var()], expected)
 
 
 def test_three_uniforms():

@@ -56,7 +56,9 @@ def test_a_marginals_functions_agree_with_its_density(law):
     assert_close(
         [first.mean(), P.mean()[0]], moment(first, 1) + above - moment(rest, 1)
     )
-    assert_close(first.ppf(below), half)
+    squares = moment(first, 2) + above - 2 * moment(rest, 1) + moment(rest, 2)
+    assert_close(first.var(), squares - first.mean() ** 2)
+    assert_close([first.ppf(below), first.isf(above)], half)
 
 
 @pytest.mark.parametrize(

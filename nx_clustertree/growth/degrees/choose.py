@@ -10,15 +10,16 @@ from typing import Any
 
 from ...core import checks, records
 from ...core.checks import ParameterError
-from ...core.types import Frozen
 from ...diffusion.generator import dirichlet_diffusion_tree
 from ...masses import scipy_laws
+from ...masses.distribution import Distribution
 from ...masses.laws import Gamma
 from ...trees.arrays import TreeArrays
 from ...trees.rooted import AnyTree, Rooted
 from .. import generators
 from ..model import GROWERS, GrowthModel, model_from_record
 from ..provenance import fitness_of, own_model
+from ..weights import Weights
 from .fitness import FitnessLaw
 from .intrinsic import IntrinsicLaw
 from .law import DegreeLaw
@@ -52,8 +53,6 @@ def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
     Returns
     -------
     DegreeLaw
-        With ``pmf(k)``, ``cdf(k)`` and ``sf(k)``, which is P(K > k), and the attributes
-        ``exponent``, ``condensation``, ``mass_per_vertex`` and ``root_share``.
 
     Raises
     ------
@@ -101,8 +100,10 @@ def _of_generator(
         checks.choice("each parameter of the model", name, sorted(allowed))
     fitness = parameters.get("fitness")
     if fitness is not None and not scipy_laws.is_distribution(fitness):
-        raise _unknown("fitness that is not a scipy distribution")
+        raise _unknown("fitness that is not a distribution")
     graph = generator(0, create_using=TreeArrays, **parameters).graph
+    if fitness is not None:
+        fitness = scipy_laws.as_distribution("fitness", fitness)
     return _of_model(model_from_record(graph), graph, fitness)
 
 
@@ -121,7 +122,7 @@ def _of_tree(tree: Rooted) -> DegreeLaw:
 
 
 def _of_model(
-    model: GrowthModel, graph: Mapping[str, Any], fitness: Frozen | None
+    model: GrowthModel, graph: Mapping[str, Any], fitness: Distribution | None
 ) -> DegreeLaw:
     if model.rule not in ("free", "forest"):
         raise _unknown(f"{model.rule} attachment")
@@ -137,24 +138,19 @@ def _of_model(
             raise _unknown(f"{mode} masses with law={law.name}")
         if "rate" in graph:
             raise _unknown(f"redrawn masses with law={law.name} that arrive in waves")
+    weights = Weights(model.eta, model.own, model.beta - model.own)
     if fitness is None:
-        return _without_fitness(model.eta, model.beta, model.own, mode == "intrinsic")
+        return _without_fitness(weights, mode == "intrinsic")
     if mode == "intrinsic" or model.rule == "forest":
         raise _unknown("fitness with intrinsic masses, or in a forest")
     if fitness.support()[1] == math.inf:
         raise _unknown("unbounded fitness")
-    return FitnessLaw(model.eta, model.beta, fitness)
+    return FitnessLaw(weights, fitness)
 
 
 @lru_cache(maxsize=64)
-def _without_fitness(eta: float, beta: float, own: float, intrinsic: bool) -> DegreeLaw:
-    # Z is the larger root of the quadratic of which η times the share of roots is the
-    # smaller. Their product gives the share without cancellation.
-    total = eta + beta
-    if own < beta:
-        total = (total + math.sqrt((eta - beta) ** 2 + 4 * eta * own)) / 2
-    roots = (beta - own) / total
-    return (IntrinsicLaw if intrinsic else MeanLaw)(eta, own, total, roots)
+def _without_fitness(weights: Weights, intrinsic: bool) -> DegreeLaw:
+    return (IntrinsicLaw if intrinsic else MeanLaw)(weights)
 
 
 def _unknown(what: str) -> ParameterError:

@@ -2,90 +2,109 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import optimize, special
 
 from ...core import checks
 from ...core.runtime import errstate
-from ...core.types import Floats, Frozen, Ints
-from ...masses.atoms import atoms
-from ...masses.numerics.scipy_density import ScipyDensity
+from ...core.types import Floats, Ints
+from ...masses.distribution import Distribution
+from ..weights import Weights
 from .law import MixedLaw
-from .mean import log_probability
+from .mean import log_pmf, log_tail, mean_pairs
 
 LogFunction = Callable[[Floats, Floats, Ints], Floats]
 """Of log f and log(1 − f), for a fitness f in units of the greatest, and of a row."""
 
-_NO_GAP = -1e7  # the log of a gap that stands for 0
+_NO_EXCESS = -1e7  # the log of a Z − η that stands for 0
 
 
-class _Continuous:
-    def __init__(self, fitness: Frozen) -> None:
-        self.greatest = float(fitness.support()[1])
-        self._density = ScipyDensity(fitness, 1 / self.greatest)
-        # E 1/(1 − f) is finite if the density falls like a power at the top.
+class FitnessLaw(MixedLaw):
+    """The mean law with Z / f in place of Z, averaged over the fitness f."""
+
+    @errstate(all="ignore")
+    def __init__(self, weights: Weights, fitness: Distribution) -> None:
+        self._weights, greatest = weights, float(fitness.support()[1])
+        self._atoms: tuple[Floats, Floats] | None = None
+        if fitness.is_discrete:
+            values, probabilities = fitness.atoms()
+            if values[0] == 0:
+                raise checks.refuse("each value of fitness", "positive", 0)
+            self._atoms = values / greatest, probabilities
+        else:
+            self._density = fitness.density.scaled(1 / greatest)
+            self._floor = self._density.floor
+        # Z makes the mean degree 1, unless even Z = η leaves it smaller.
+        least, most = (
+            math.log(1e-17 * (weights.member or 1e-280)),
+            math.log(2 * weights.own),
+        )
+        excess = 0.0
+        if self._log_mean_degree(least) > 0:
+            excess = math.exp(
+                optimize.brentq(self._log_mean_degree, least, most, xtol=1e-13)
+            )
+        elif self._is_thin_at_top():
+            self.condensation = bool(self._log_mean_degree(_NO_EXCESS) < 0)
+        super().__init__(weights, excess)
+        self.mass_per_vertex *= greatest
+
+    def _is_thin_at_top(self) -> bool:
+        """Whether E 1/(1 − f) is finite, as when the density falls like a power."""
+        if self._atoms:
+            return False
         near, nearer = self._density.log_density(np.array([100.0, 101.0]))
-        self.thin_at_top = bool(nearer == -np.inf or near - nearer > 1 + 1e-7)
+        return nearer == -np.inf or near - nearer > 1 + 1e-7
 
-    def log_mean(self, log_g: LogFunction, count: int) -> Floats:
+    def _log_average(self, log_g: LogFunction, count: int = 1) -> Floats:
+        if self._atoms:
+            f, probabilities = self._atoms
+            terms = (
+                log_g(np.log(f), np.log1p(-f), np.array(row)) for row in range(count)
+            )
+            return np.array(
+                [special.logsumexp(t + np.log(probabilities)) for t in terms]
+            )
         density = self._density
         return density.log_expectation(
             lambda s, row: log_g(density.log_value(s), density.distances(s)[1], row),
             count,
         )
 
+    def _log_mean_degree(self, log_excess: float) -> float:
+        """log E[fβ / (Z − fη)]."""
+        log_eta = np.log(self._weights.member)
+        logs = self._log_average(
+            lambda f, rest, _: f - np.logaddexp(log_excess, log_eta + rest)
+        )
+        return math.log(self._weights.own) + logs[0]
 
-class _Discrete:
-    thin_at_top = False
+    def _mean(self) -> float:
+        return math.exp(self._log_mean_degree(_NO_EXCESS)) if self.condensation else 1.0
 
-    def __init__(self, fitness: Frozen) -> None:
-        values, self._weights = atoms("fitness", fitness)
-        if values[0] == 0:
-            raise checks.refuse("each value of fitness", "positive", 0)
-        # scipy's support keeps listed values of probability 0; `atoms` loses others
-        # to underflow.
-        listed = hasattr(fitness.dist, "xk")
-        self.greatest = float(values[-1] if listed else fitness.support()[1])
-        self._values = values / self.greatest
+    def _mean_pairs(self) -> float:
+        if self.exponent < 3 + 1e-9:  # Z is known no better than this
+            return math.inf
+        eta, weights = self._weights.member, self._weights
+        logs = self._log_average(
+            lambda f, *_: np.log(mean_pairs(weights, self._total_for(f) - eta))
+        )
+        return math.exp(logs[0])
 
-    @errstate(divide="ignore")
-    def log_mean(self, log_g: LogFunction, count: int) -> Floats:
-        logs = np.log(self._values), np.log1p(-self._values)
-        terms = (log_g(*logs, np.array(row)) for row in range(count))
-        return np.array([special.logsumexp(t + np.log(self._weights)) for t in terms])
+    def _total_for(self, log_f: Floats) -> Floats:
+        return self._total * np.exp(np.minimum(-log_f, 600))
 
+    def _integrate(
+        self, log_p: Callable[[Floats, Weights, Any], Floats], k: Floats
+    ) -> Floats:
+        return self._log_average(
+            lambda f, _, row: log_p(k[row], self._weights, self._total_for(f)), len(k)
+        )
 
-class FitnessLaw(MixedLaw):
-    """The law for W_j = f (ηj + β), averaged over the fitness f."""
+    def _integrate_pmf(self, k: Floats) -> Floats:
+        return self._integrate(log_pmf, k)
 
-    def __init__(self, eta: float, beta: float, fitness: Frozen) -> None:
-        self._fitness = (_Discrete if hasattr(fitness, "pmf") else _Continuous)(fitness)
-
-        def log_balance(log_gap: float) -> float:
-            """log E[fβ / (Z − fη)], where Z exceeds η by the gap."""
-            log_eta = math.log(eta) if eta else -math.inf
-            logs = self._fitness.log_mean(
-                lambda f, rest, _: f - np.logaddexp(log_gap, log_eta + rest), 1
-            )
-            return math.log(beta) + logs[0]
-
-        least = math.log(1e-17 * (eta or 1e-280))
-        if log_balance(least) > 0:
-            most = math.log(2 * beta)
-            gap = math.exp(optimize.brentq(log_balance, least, most, xtol=1e-13))
-        else:
-            gap = 0.0
-            self.condensation = self._fitness.thin_at_top and bool(
-                log_balance(_NO_GAP) < 0
-            )
-        self._total = eta + gap
-        super().__init__(eta, beta, self._total)
-        self.mass_per_vertex *= self._fitness.greatest
-
-    def _mix(self, k: Floats, exactly: bool) -> Floats:
-        def log_g(log_f: Floats, _: Floats, row: Ints) -> Floats:
-            total = self._total * np.exp(np.minimum(-log_f, 600))
-            return log_probability(k[row], self._eta, self._own, total, exactly)
-
-        return self._fitness.log_mean(log_g, len(k))
+    def _integrate_tail(self, k: Floats) -> Floats:
+        return self._integrate(log_tail, k)

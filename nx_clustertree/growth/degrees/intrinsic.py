@@ -18,16 +18,18 @@ k = 10¹⁸ is as accurate as k = 1.
 """
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 from scipy import integrate, stats
 
-from ...core.runtime import errstate
 from ...core.types import Array, Floats, Ints
 from ...masses.numerics import panels, quadrature
 from ...masses.numerics.table import Table
-from .law import FLOOR, MixedLaw
+from ..weights import Weights
+from .law import MixedLaw
+from .mean import mean_pairs
 
 _LOG_THETA = np.array([-90.0, -45, -20, -10, -5, -2, 0, 2, 5.3])
 """Only θ in this range adds anything to a P(K ≥ k) with 1 ≤ k ≤ 1e18."""
@@ -36,41 +38,49 @@ _LOG_THETA = np.array([-90.0, -45, -20, -10, -5, -2, 0, 2, 5.3])
 class IntrinsicLaw(MixedLaw):
     """The law for W_j that is Gamma(δ) plus j Gamma(η) increments."""
 
-    def _mix(self, k: Floats, exactly: bool) -> Floats:
-        def log_f(s: Floats, row: Ints) -> Floats:
-            theta = np.exp(s)
-            logs = self._mixing(s) - k[row] * theta
-            return logs + np.log(-np.expm1(-theta)) if exactly else logs
+    def __init__(self, weights: Weights) -> None:
+        super().__init__(weights)
+        self._eta, self._own = weights.member, weights.own
 
+    def _integrate_tail(self, k: Floats) -> Floats:
+        return self._integrate(self._mixing, k)
+
+    def _integrate_pmf(self, k: Floats) -> Floats:
+        """A geometric law stops at each degree with probability 1 − exp(−θ)."""
+        return self._integrate(lambda s: self._mixing(s) + _log_stop(np.exp(s)), k)
+
+    def _integrate(self, log_f: Callable[[Floats], Floats], k: Floats) -> Floats:
         edges = np.tile(self._mixing.edges, (len(k), 1))
-        return quadrature.integrate(log_f, edges, FLOOR - 30)
+        return quadrature.integrate(lambda s, row: log_f(s) - k[row] * np.exp(s), edges)
+
+    def _mean_pairs(self) -> float:
+        """The spread of the masses adds to that of the mean law."""
+        spread = self._total / self._excess / self._weights.of_clusters(1)
+        return (1 + spread) * mean_pairs(self._weights, self._excess)
 
     @cached_property
     def _mixing(self) -> Table:
         """The log density of log θ."""
-        typical = math.log(math.log1p(self.mass_per_vertex / self._own))
+        typical = math.log(math.log1p(self._total / self._own))
         log_f = self._log_mixing if self._eta else self._log_mixing_without_members
-        return Table(log_f, np.append(_LOG_THETA, typical), FLOOR - 50)
+        return Table(log_f, np.append(_LOG_THETA, typical))
 
     def _log_mixing_without_members(self, s: Floats) -> Floats:
         """With η = 0 the mass W never changes, and exp(−θ) is W / (W + Z)."""
         theta = np.exp(s)
-        log_mass = np.log(self.mass_per_vertex / np.expm1(theta))
-        return (
-            stats.loggamma.logpdf(log_mass, self._own) + s - np.log(-np.expm1(-theta))
-        )
+        log_mass = np.log(self._total / np.expm1(theta))
+        return stats.loggamma.logpdf(log_mass, self._own) + s - _log_stop(theta)
 
     def _log_mixing(self, s: Floats) -> Floats:
         theta = np.exp(s)
         offset = self._saddle_offset(theta)
         logs = self._log_loop(np.log(theta - self._eta * offset))
         logs += math.log(self._own) - self._climb(theta, offset)
-        return logs + s - np.log(-np.expm1(-theta))
+        return logs + s - _log_stop(theta)
 
-    @errstate(all="ignore")
     def _saddle_offset(self, theta: Floats) -> Floats:
         """ζ* + θ/η, in units that keep its digits whatever the size of η."""
-        eta, log_odds = self._eta, math.log(self.mass_per_vertex / self._own)
+        eta, log_odds = self._eta, math.log(self._total / self._own)
 
         def is_past(y: Floats) -> Array:
             offset = y / (1 + eta)
@@ -106,6 +116,10 @@ class IntrinsicLaw(MixedLaw):
         low, high = np.log(theta - self._eta * self._saddle_offset(theta))
         edges = np.linspace(low - 0.01, high + 0.01, 9)
         return Table(lambda t: _log_loop(np.exp(t), self._eta, self._own), edges)
+
+
+def _log_stop(theta: Floats) -> Floats:
+    return np.log(-np.expm1(-theta))
 
 
 def _log_loop(saddle: Floats, eta: float, own: float) -> Floats:

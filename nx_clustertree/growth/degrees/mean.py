@@ -6,6 +6,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 from ...core.types import Floats
+from ..weights import Weights
 from .law import DegreeLaw
 
 _SHIFT = 16  # from here on, four terms of Stirling's series reach 1e-14
@@ -15,28 +16,37 @@ class MeanLaw(DegreeLaw):
     """P(K ≥ k) is the product over j < k of W_j / (W_j + Z), with W_j = ηj + δ."""
 
     def _log_pmf(self, k: Floats) -> Floats:
-        return log_probability(k, self._eta, self._own, self.mass_per_vertex, True)
+        return log_pmf(k, self._weights, self._total)
 
-    def _log_sf(self, k: Floats) -> Floats:
-        return log_probability(k + 1, self._eta, self._own, self.mass_per_vertex, False)
+    def _log_tail(self, k: Floats) -> Floats:
+        return log_tail(k, self._weights, self._total)
+
+    def _mean_pairs(self) -> float:
+        return mean_pairs(self._weights, self._excess)
 
 
-def log_probability(
-    k: Floats, eta: float, own: float, total: Any, exactly: bool
-) -> Floats:
-    """log P(K = k), or log P(K ≥ k), for any real k ≥ 0."""
-    if eta:
-        logs = -_log_gamma_ratio(own / eta, total / eta, k)
-    else:
-        logs = -k * np.log1p(total / own)
-    return logs - np.log1p((eta * k + own) / total) if exactly else logs
+def log_tail(k: Floats, weights: Weights, total: Any) -> Floats:
+    """log P(K ≥ k), for any real k ≥ 0."""
+    if eta := weights.member:
+        return -_log_gamma_ratio(weights.own / eta, total / eta, k)
+    return -k * np.log1p(total / weights.own)
+
+
+def log_pmf(k: Floats, weights: Weights, total: Any) -> Floats:
+    return log_tail(k, weights, total) - np.log1p(weights.of_clusters(k) / total)
+
+
+def mean_pairs(weights: Weights, excess: Any) -> Any:
+    """E K(K − 1), from Z − η. It is infinite unless the exponent is above 3."""
+    spare = np.maximum(excess - weights.member, 0.0)
+    return 2 * weights.of_clusters(0) * weights.of_clusters(1) / excess / spare
 
 
 def _log_gamma_ratio(x: float, c: Any, k: Floats) -> Floats:
     """log Γ(x + c + k) Γ(x) / (Γ(x + c) Γ(x + k)).
 
-    Differences of ``gammaln`` or ``betaln`` lose every digit when x and c reach 1e12,
-    so the leading terms of Stirling's series are cancelled by hand.
+    Differences of ``gammaln`` lose every digit when x and c reach 1e12, and scipy's
+    ``betanbinom`` is 0.4% off, so Stirling's leading terms are cancelled by hand.
     """
     logs = sum(_log_cross_ratio(x + j, c, k) for j in range(_SHIFT))
     x += _SHIFT

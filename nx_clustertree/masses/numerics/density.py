@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import signal, special
 
 from ...core.runtime import errstate
-from ...core.types import Array, Floats
+from ...core.types import Array, Floats, Ints
 from . import panels, quadrature
 from .table import Table
 
@@ -37,6 +36,8 @@ class Density(ABC):
     width = np.inf
     floor = -np.inf
     """Values of `log_density` below this may have been lost to underflow."""
+    exact_floor = -np.inf
+    """The same for `exact_log_density`."""
     corners = np.empty(0)
     """Known distances above `low` at which the density is not smooth."""
 
@@ -53,15 +54,9 @@ class Density(ABC):
         return self.log_density(s)
 
     @property
-    def exact_floor(self) -> float:
-        """The floor of `exact_log_density`."""
-        return self.floor
-
-    @property
     def bounded(self) -> bool:
         return self.width < np.inf
 
-    @errstate(all="ignore")
     def coordinate(self, above: Floats) -> Floats:
         """s, which is infinite at an end and beyond it."""
         if not self.bounded:
@@ -86,9 +81,18 @@ class Density(ABC):
             return self.log_density(above) - above
         return self.log_density(above - below) - above - below + np.log(self.width)
 
+    def scaled(self, factor: float, loc: float = 0.0) -> "Density":
+        """The law of loc + factor × x."""
+        if factor == 1 and loc == 0:
+            return self
+        shift = 0.0 if self.bounded else np.log(factor)
+        return Moved(self, loc + factor * self.low, factor * self.width, shift)
+
     @cached_property
     def survey(self) -> Survey:
         """Find the mass, and check that all of it has been found."""
+        from scipy import signal
+
         edges = panels.whole_line(self.guesses())[None]
         mesh = quadrature.resolve(lambda s, _: self.log_density(s), edges)
         if not abs((total := np.exp(mesh.log_area).sum()) - 1) < 2e-7:
@@ -131,15 +135,50 @@ class Density(ABC):
         place = edges.searchsorted(s)
         return lower[place] - lower[-1], upper[place] - upper[0]
 
-    @errstate(divide="ignore")
-    def quantile(self, q: Floats) -> Floats:
-        """The coordinates below which the probabilities are q."""
+    def quantile(self, q: Floats, upper: bool) -> Floats:
+        """The coordinates whose lower or `upper` tails are q."""
+        log_smaller = np.log(np.minimum(q, 1 - q))
 
         def is_past(s: Floats) -> Array:
-            lower, upper = self.log_tails(s)
-            return np.where(q < 0.5, lower >= np.log(q), upper <= np.log1p(-q))
+            below, above = self.log_tails(s)
+            return np.where(
+                (q < 0.5) == upper, above <= log_smaller, below >= log_smaller
+            )
 
         return panels.bisect(is_past, q.shape)
+
+    def variance(self) -> float:
+        """Of a bounded x, measured from its nearer end so that it keeps its digits."""
+        means = self.log_expectation(
+            lambda s, end: np.choose(end, self.distances(s)), 2
+        )
+
+        def log_square(s: Floats, _: Ints) -> Floats:
+            distance, mean = self.distances(s)[means.argmin()], means.min()
+            return 2 * log_difference(np.fmax(distance, mean), np.fmin(distance, mean))
+
+        return np.exp(self.log_expectation(log_square)[0])
+
+
+class Moved(Density):
+    """A density carried to another interval by a map that shifts its coordinate."""
+
+    @errstate(all="ignore")
+    def __init__(self, source: Density, low: float, width: float, shift: float) -> None:
+        self._source, self._shift = source, shift
+        self.low, self.width = float(low), float(width)
+        self.floor, self.exact_floor = source.floor, source.exact_floor
+        corners = source.coordinate(np.log(source.corners)) + shift
+        self.corners = np.exp(self.distances(corners)[0])
+
+    def log_density(self, s: Floats) -> Floats:
+        return self._source.log_density(s - self._shift)
+
+    def exact_log_density(self, s: Floats) -> Floats:
+        return self._source.exact_log_density(s - self._shift)
+
+    def guesses(self) -> Floats:
+        return self._source.guesses() + self._shift
 
 
 class Tabulated(Density):
@@ -147,15 +186,12 @@ class Tabulated(Density):
 
     def __init__(self, *parts: Density) -> None:
         self.parts = parts
+        self.exact_floor = max(part.floor for part in parts)
         self._table_floor = max(self.exact_floor, _TABLE_FLOOR)
         self.floor = self._table_floor + 5
 
     @abstractmethod
     def exact_log_density(self, s: Floats) -> Floats: ...
-
-    @property
-    def exact_floor(self) -> float:
-        return max(part.floor for part in self.parts)
 
     def log_density(self, s: Floats) -> Floats:
         return self._table(s)
@@ -171,21 +207,24 @@ class Tabulated(Density):
         return s[np.isfinite(s)] if np.isfinite(s).any() else np.zeros(1)
 
 
+def coordinate_of(x: Floats, low: float, high: float) -> Floats:
+    above = np.log(np.maximum(x - low, 0))
+    return above - np.log(np.maximum(high - x, 0)) if high < np.inf else above
+
+
 def split(log_length: Floats | float, s: Floats) -> tuple[Floats, Floats]:
     """The log distances to both ends from coordinate s, in intervals of one kind."""
     if np.isinf(log_length).any():
         return s, np.array(np.inf)
-    above = log_length + special.log_expit(s)
-    return above, log_length + special.log_expit(-s)
+    farther = log_length - np.log1p(np.exp(-abs(s)))
+    return farther + np.minimum(s, 0), farther - np.maximum(s, 0)
 
 
-@errstate(all="ignore")
 def log_difference(a: Floats | float, b: Floats | float) -> Floats:
     """log(exp(a) − exp(b)), or −inf unless a > b."""
     return np.where(a > b, a + np.log(-np.expm1(b - a)), -np.inf)
 
 
-@errstate(invalid="ignore")
 def limit_at_end(log_f: Callable[[float], Floats]) -> Floats:
     """The limit of a log density, given as a function of the log distance to an end."""
     near, nearer, nearest = log_f(-200.0), log_f(-300.0), log_f(-400.0)

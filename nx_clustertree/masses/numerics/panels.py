@@ -44,7 +44,10 @@ def whole_line(landmarks: Floats) -> Floats:
 
 
 def bisect(is_past: Callable[[Floats], Array], shape: tuple[int, ...]) -> Floats:
-    """The points on the line at which `is_past` turns true, all at once."""
+    """The points on the line at which `is_past` turns true, all at once.
+
+    scipy's ``find_root`` needs a bracket and finite values, and these logs may be −inf.
+    """
     point, step = np.zeros(shape), 32.0
     for _ in range(60):
         step /= 2

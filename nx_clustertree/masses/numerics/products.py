@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import quadrature
 from .density import Density, Tabulated, log_difference, split
+from .probed import ProbedDensity
 
 _MAX_CORNERS = 8
 
@@ -77,7 +77,6 @@ def _integrate(
     )
 
 
-@errstate(all="ignore")
 def ray_ends(densities: Sequence[Density], log_p: Floats) -> tuple[Floats, Floats]:
     """The logs of the z at which each z p_i enters and leaves its support."""
     lows = np.log([density.low for density in densities])
@@ -85,7 +84,6 @@ def ray_ends(densities: Sequence[Density], log_p: Floats) -> tuple[Floats, Float
     return lows - log_p, highs - log_p
 
 
-@errstate(all="ignore")
 def ray_integral(
     densities: Sequence[Density],
     log_p: Floats,
@@ -119,6 +117,13 @@ def ray_integral(
     return logs
 
 
+def laplace_integral(density: Density, s: Floats) -> Floats:
+    """E exp(−sx), which is a ray integral since exp(−sx) is a density at sx."""
+    exponential = ProbedDensity(np.negative, lambda q: -np.log1p(-q), 0, np.inf)
+    log_speeds = np.column_stack([np.zeros(len(s)), np.log(s)])
+    return np.minimum(np.exp(ray_integral([density, exponential], log_speeds, 0)), 1)
+
+
 def _typical_pairs(x: Floats, y: Floats, count: int) -> tuple[Floats, Floats]:
     """Match two lists of `count` quantiles, and pair up the peaks that follow them."""
     peaks = [z[count:] if len(z) > count else z[[count // 2]] for z in (x, y)]
@@ -137,7 +142,6 @@ class SumDensity(Tabulated):
         # With many corners the density is smooth enough for bisection to find them.
         self.corners = corners if len(corners) <= _MAX_CORNERS else corners[:0]
 
-    @errstate(all="ignore")
     def exact_log_density(self, s: Floats) -> Floats:
         above, below = self.distances(s)
         x, y = self.parts
@@ -174,7 +178,6 @@ class RatioDensity(Tabulated):
         self.low = x.low / (y.low + y.width)
         self.width = (x.low + x.width) / y.low - self.low if y.low else np.inf
 
-    @errstate(all="ignore")
     def exact_log_density(self, s: Floats) -> Floats:
         x, y = self.parts
         log_ratio, (above, below) = self.log_value(s), self.distances(s)
@@ -193,8 +196,4 @@ class RatioDensity(Tabulated):
             y.log_value(np.append(quantiles[::-1], peaks)),
             len(quantiles),
         )
-        return self._coordinates(self.above(top - bottom))
-
-    @errstate(divide="ignore")
-    def above(self, log_ratio: Floats) -> Floats:
-        return log_difference(log_ratio, np.log(self.low))
+        return self._coordinates(log_difference(top - bottom, np.log(self.low)))

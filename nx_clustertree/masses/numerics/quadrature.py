@@ -1,7 +1,7 @@
 """Many adaptive integrals at once, each with its own panels and relative accuracy.
 
-scipy's ``quad_vec`` shares its panels and its error bound among all the integrals,
-and cannot hold an integrand as a logarithm.
+scipy's ``quad_vec`` shares one error bound among all the integrals and cannot work in
+logarithms, and its ``tanhsinh`` is 23% off for gamma masses of shape 0.001.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import panels
 
@@ -53,14 +52,12 @@ def integrate_line(
     """The same over the whole real line, with a row of `landmarks` for each."""
     edges = panels.whole_line(landmarks)
     result = integrate(log_f, edges, floor)
-    with np.errstate(all="ignore"):
-        at_ends = log_f(edges[:, [0, -1]], np.arange(len(edges))[:, None]).max(axis=1)
+    at_ends = log_f(edges[:, [0, -1]], np.arange(len(edges))[:, None]).max(axis=1)
     if (at_ends > np.maximum(result, floor) - _NEGLIGIBLE).any():
         raise panels.inaccurate("an integral diverges, or very nearly")
     return result
 
 
-@errstate(all="ignore")
 def resolve(
     log_f: LogIntegrand, edges: Floats, floor: float = -np.inf, first_row: int = 0
 ) -> Mesh:
@@ -106,7 +103,6 @@ def _measure(log_f: LogIntegrand, row: Ints, low: Floats, high: Floats) -> Mesh:
     return Mesh(row, low, high, log_area, log_error)
 
 
-@errstate(divide="ignore")
 def _totals(row: Ints, logs: Floats, count: int) -> Floats:
     top = np.full(count, -np.finfo(float).max)
     np.maximum.at(top, row, logs)

@@ -16,7 +16,6 @@ from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 from ...core import checks
-from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from . import quadrature
 from .density import Density
@@ -28,17 +27,16 @@ _LAST_U = 40.0  # from here on exp(u) swamps the rest of the log density
 
 
 class StableDensity(Density):
-    """The law of exp(`log_scale`) times a standard positive stable variate."""
+    """scipy's ``levy_stable`` would be off by 64% or more in the tails."""
 
-    def __init__(self, nu: float, log_scale: float = 0.0) -> None:
+    def __init__(self, nu: float) -> None:
         if nu > MAX_NU:
             raise checks.refuse("nu", f"at most {MAX_NU} for a stable density", nu)
-        self.nu, self.log_scale = nu, log_scale
+        self.nu = nu
 
-    @errstate(over="ignore")
     def log_density(self, s: Floats) -> Floats:
         nu = self.nu
-        t = nu * (s - self.log_scale)
+        t = nu * s
         far = t >= _SERIES_FROM
         logs = np.empty(t.shape)
         logs[far] = _log_series(t[far], nu)
@@ -48,7 +46,7 @@ class StableDensity(Density):
 
     def guesses(self) -> Floats:
         u = np.array([3.0, 0.0, -3.0, -30.0])
-        return (_u(0.0, self.nu) - u) * (1 - self.nu) / self.nu + self.log_scale
+        return (_u(0.0, self.nu) - u) * (1 - self.nu) / self.nu
 
 
 def _u(t: Any, nu: float) -> Any:

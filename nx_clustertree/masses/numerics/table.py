@@ -1,10 +1,12 @@
-"""A costly function, replaced by piecewise Chebyshev series."""
+"""A costly function, replaced by piecewise Chebyshev series.
+
+scipy has no interpolator that chooses its own points to reach a given accuracy.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from ...core.runtime import errstate
 from ...core.types import Floats
 from . import panels
 
@@ -20,7 +22,6 @@ class Table:
     near `floor`, and what is below the table's own `floor` may be dropped.
     """
 
-    @errstate(all="ignore")
     def __init__(
         self, log_f: Callable[[Floats], Floats], edges: Floats, floor: float = -np.inf
     ) -> None:

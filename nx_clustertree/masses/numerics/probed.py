@@ -1,18 +1,19 @@
-"""A frozen scipy distribution as a `Density`."""
+"""A `Density` from a function for the log density, such as scipy's."""
 
 import warnings
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.runtime import errstate
-from ...core.types import Floats, Frozen
-from ..scipy_laws import parameters
+from ...core.types import Floats
 from . import panels
-from .density import Density
+from .density import Density, coordinate_of
+
+Function = Callable[[Floats], Floats]
 
 _UNDERFLOW = -690.0
-_LEVELS = [1e-9, 1e-4, *np.linspace(0, 1, 17)[1:-1], 1 - 1e-4, 1 - 1e-9]
+_LEVELS = np.array([1e-9, 1e-4, *np.linspace(0, 1, 17)[1:-1], 1 - 1e-4, 1 - 1e-9])
 
 
 class _Tail(NamedTuple):
@@ -24,28 +25,25 @@ class _Tail(NamedTuple):
     floor: float = -np.inf
 
 
-class ScipyDensity(Density):
-    """The law of `factor` times a draw from a continuous distribution.
+class ProbedDensity(Density):
+    """The law from `low` to `high` that has this log density and these quantiles.
 
     Floats cannot come arbitrarily close to an end, yet half of Gamma(0.001) is below
     1e-300. So a tail that is seen to be a power law is continued as one.
     """
 
-    def __init__(self, distribution: Frozen, factor: float = 1.0) -> None:
-        self._family = distribution.dist
-        self._shapes, loc, scale = parameters(distribution)
-        self._ends = start, stop = self._family.support(*self._shapes)
-        self.low = float(factor * (loc + scale * start))
-        self.width = float(factor * scale * (stop - start))
-        # Coordinates are shifted by this from those of the standard form.
-        self._shift = 0.0 if self.bounded else np.log(factor) + np.log(scale)
+    def __init__(
+        self, logpdf: Function, ppf: Function, low: float, high: float
+    ) -> None:
+        self._logpdf, self._ppf, self._ends = logpdf, ppf, (low, high)
+        self.low, self.width = float(low), float(high - low)
         s, logs = self._probe()
         self._left, self._right = _tail(s, logs), _tail(s[::-1], logs[::-1])
-        self.floor = max(self._left.floor, self._right.floor)
+        self.floor = self.exact_floor = max(self._left.floor, self._right.floor)
+        self.tail_index = -self._right.slope
+        """P(X > x) falls like x to the minus this. It is NaN for a lighter tail."""
 
-    @errstate(all="ignore")
     def log_density(self, s: Floats) -> Floats:
-        s = s - self._shift
         left, right = self._left, self._right
         reached, logs = self._evaluate(np.clip(s, left.start, right.start))
         # A slope also makes up for the rounding of x, which matters only near an end.
@@ -55,26 +53,20 @@ class ScipyDensity(Density):
         logs = np.where(straight, logs + slope * (s - reached), logs)
         return np.where(beyond & ~straight, -np.inf, logs)
 
-    @errstate(all="ignore")
     def guesses(self) -> Floats:
         with warnings.catch_warnings(action="ignore"):
-            s = self._standard_coordinate(self._family.ppf(_LEVELS, *self._shapes))
-        return np.append(s[np.isfinite(s)], 0.0) + self._shift
-
-    def _standard_coordinate(self, x: Floats) -> Floats:
-        start, stop = self._ends
-        return np.log((x - start) / (stop - x) if self.bounded else x - start)
+            s = coordinate_of(self._ppf(_LEVELS), *self._ends)
+        return np.append(s[np.isfinite(s)], 0.0)
 
     def _evaluate(self, s: Floats) -> tuple[Floats, Floats]:
-        """The nearest coordinates that floats reach, and scipy's density there."""
+        """The nearest coordinates that floats reach, and the log density there."""
         start, stop = self._ends
         x = start + ((stop - start) / (1 + np.exp(-s)) if self.bounded else np.exp(s))
         stretch = (x - start) * ((stop - x) / (stop - start) if self.bounded else 1)
-        logs = self._family.logpdf(x, *self._shapes) + np.log(stretch)
+        logs = self._logpdf(x) + np.log(stretch)
         # Formulas give NaN, as inf − inf, where a light tail has long since vanished.
-        return self._standard_coordinate(x), np.where(logs < np.inf, logs, -np.inf)
+        return coordinate_of(x, start, stop), np.where(logs < np.inf, logs, -np.inf)
 
-    @errstate(all="ignore")
     def _probe(self) -> tuple[Floats, Floats]:
         """The density on a grid, as far out as x keeps some digits of its distance."""
         start, stop = self._ends
