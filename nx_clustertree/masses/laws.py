@@ -163,6 +163,9 @@ class Scaled(MassLaw):
             raise checks.refuse("law", "a law with a known distribution", self.name)
         return self.distribution
 
+    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> ExtendedFloats:
+        return self.standard(shape).draw_times(shape, size, rng)
+
 
 @dataclass(frozen=True)
 class Mean(MassLaw):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core import checks
+from ...core.compiled import chunks
 from ...core.runtime import errstate
 from ...core.types import Array, Floats, Ints
 from ...masses.distribution import NEGLIGIBLE, Univariate, Values
@@ -195,5 +196,8 @@ def _at_degrees(log_f: Callable[[Floats], Floats], k: Floats) -> Array:
     degrees, logs = k[possible], np.full(k.shape, -np.inf)
     if (largest := degrees.max(initial=0)) > MAX_DEGREE:
         raise checks.refuse("k", f"at most {MAX_DEGREE:g}", largest)
-    logs[possible] = log_f(degrees)
+    found = np.empty(len(degrees))
+    for start, stop in chunks(0, len(degrees)):
+        found[start:stop] = log_f(degrees[start:stop])
+    logs[possible] = found
     return logs
