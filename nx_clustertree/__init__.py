@@ -2,6 +2,8 @@
 
 import lazy_loader
 
+from .core import seeds as _seeds  # noqa: F401 (it must be loaded to see a fork)
+
 __version__ = "0.2.0"
 
 # scipy and matplotlib take several times as long to import as all of the rest, so each

@@ -4,16 +4,16 @@ A kernel takes numbers, contiguous arrays, named tuples of those, and a Generato
 may only index its arrays, since the interpreter is handed them as memoryviews, which it
 reads several times faster. It must compute the same bits either way, so that a seed
 gives one tree.
-
-numba's disk cache watches only the file that holds a kernel. After editing a
-`kernel_helper` in another file, delete the ``__pycache__`` folders.
 """
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
+
+from .runtime import interrupts_deferred
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +23,7 @@ BREAK_EVEN = 150_000
 CHUNK = 2**16
 """Items in a piece of work: it stays in cache, and Ctrl-C is heard between pieces."""
 
-_unregistered_helpers: list[Callable[..., Any]] = []
+_helpers: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 
 
@@ -35,7 +35,7 @@ def chunks(start: int, stop: int, size: int = CHUNK) -> Iterator[tuple[int, int]
 
 def kernel_helper(function: Function) -> Function:
     """Let kernels call this function. To other callers it is unchanged."""
-    _unregistered_helpers.append(function)
+    _helpers.append(function)
     return function
 
 
@@ -52,16 +52,14 @@ class kernel:
         return self.compiled(items) or self._interpreted
 
     def compiled(self, items: int) -> Callable[..., Any] | None:
-        """The compiled loop, if numba is installed and repays loading.
+        """The compiled loop, if numba is there to be used and repays loading.
 
         Jobs add up, so many small trees end up compiled just as one large one does.
         """
-        if self._compiled is None:
+        self._items += items
+        if self._compiled is None and self._items >= BREAK_EVEN and _compiler():
             with _compiling:
-                before = self._items
-                self._items += items
-                if before < BREAK_EVEN <= self._items:
-                    self._compiled = _compile(self._source)
+                self._compiled = self._compiled or _compiler()(self._source, _helpers)
         return self._compiled
 
     def _interpreted(self, *arguments: Any) -> Any:
@@ -74,18 +72,12 @@ def _as_memoryviews(argument: Any) -> Any:
     return argument.data if isinstance(argument, np.ndarray) else argument
 
 
-def _compile(source: Callable[..., Any]) -> Callable[..., Any] | None:
+@cache
+def _compiler() -> Any:
+    """The function that compiles a loop, or None if numba is missing or turned off."""
     try:
-        from numba import njit
-        from numba.extending import register_jitable
+        with interrupts_deferred():  # a half-imported numba cannot be imported again
+            from . import jit
     except ImportError:
         return None
-    # Kernels allocate nothing, so they need no reference counts, whose atomic updates
-    # at each call of a helper would double their time. Nor do they divide by zero.
-    options = {"_nrt": False, "error_model": "numpy"}
-    while _unregistered_helpers:
-        register_jitable(forceinline=True, **options)(_unregistered_helpers.pop())
-    try:
-        return njit(source, cache=True, nogil=True, **options)
-    except RuntimeError:  # a read-only install, with nowhere to keep the cache
-        return njit(source, nogil=True, **options)
+    return jit.compile_loop if jit.is_enabled() else None

@@ -1,6 +1,8 @@
-"""Dealings with the interpreter: its collector, float warnings and optional modules."""
+"""Dealings with the interpreter: its collector, Ctrl-C, float warnings, imports."""
 
 import gc
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -23,10 +25,32 @@ def collector_paused() -> Iterator[None]:
 
 
 @contextmanager
+def interrupts_deferred() -> Iterator[None]:
+    """Hold Ctrl-C back until the block has ended. Only the main thread hears it."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or handler is None:
+        yield
+        return
+    heard = []
+    signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
 def errstate(**handling: Any) -> Iterator[None]:
     """``np.errstate`` as a decorator. numpy 1's leaks its state when calls nest."""
     with np.errstate(**handling):
         yield
+
+
+allows_underflow = errstate(under="ignore")
+"""Decorates public functions. Tiny values are meant to round to 0, whatever the
+caller has asked of numpy."""
 
 
 def optional_module(name: str, extra: str) -> Any:
