@@ -1,4 +1,7 @@
+import io
+
 import networkx as nx
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -82,3 +85,29 @@ def test_models_without_an_answer():
         nxc.attachment_probabilities(G)
     with pytest.raises(nxc.ParameterError, match="dirichlet_diffusion_tree"):
         nxc.attachment_probabilities(nxc.dirichlet_diffusion_tree(5))
+
+
+def test_a_stem_is_no_depth():
+    text = "((a:1,b:1):1,(c:1,d:1):1)"
+    stemmed, stemless = (
+        nxc.tree_statistics(nxc.read_newick(io.StringIO(text + end)))
+        for end in (":0.5;", ";")
+    )
+    assert stemmed == stemless
+    assert stemmed["sackin"] == 8
+    G = nxc.dirichlet_diffusion_tree(30, seed=1)
+    assert nxc.tree_statistics(G) == nxc.tree_statistics(G.subgraph(range(59)))
+
+
+def test_a_root_may_have_one_child_without_a_stem():
+    road = nx.path_graph(4)
+    nx.set_edge_attributes(road, 1.0, "length")
+    assert nxc.tree_statistics(road)["max_depth"] == 3
+    assert nxc.tree_statistics(nxc.TreeArrays([-1, 0, 1, 1]))["sackin"] == 4
+
+
+def test_an_infinite_mass_wins_even_with_a_shape_of_zero():
+    start = nxc.TreeArrays([-1, 0, 0], {"cluster_mass": [None, np.inf, 0.0]})
+    G = nxc.cluster_free_tree(3, beta=0, initial_graph=start, seed=1)
+    assert nxc.attachment_probabilities(G) == pytest.approx({0: 0, 1: 1, 2: 0})
+    assert nxc.cluster_free_tree(30, beta=0, initial_graph=G, seed=1).in_degree[1] == 27

@@ -62,7 +62,8 @@ def from_floats(values: Floats, shapes: Floats | float) -> ExtendedFloats:
     """Extend masses that may have rounded to 0 or to infinity.
 
     Those become so small, or so large, that they only compete with each other, and
-    they do so in proportion to their shapes.
+    they do so in proportion to their shapes. An infinite mass of shape 0 still
+    outweighs every finite one.
     """
     odd = (values < TINY) | (values > HUGE)
     if not odd.any():
@@ -70,7 +71,7 @@ def from_floats(values: Floats, shapes: Floats | float) -> ExtendedFloats:
     with np.errstate(divide="ignore"):
         logs = np.log(values[odd])
         lost = np.log(np.broadcast_to(shapes, values.shape)[odd])
-    lost += np.where(logs < 0, _LOG_LOST, 2 * LOG_HUGE)
+    lost = np.where(logs < 0, lost + _LOG_LOST, np.maximum(lost, -600) + 2 * LOG_HUGE)
     held = values.copy()
     held[odd] = from_logs(np.where(np.isfinite(logs), logs, lost))
     return held
@@ -85,6 +86,16 @@ def to_floats(held: ExtendedFloats) -> Floats:
     with np.errstate(over="ignore"):
         values[odd] = np.exp(to_logs(held[odd]))
     return values
+
+
+def shares(held: ExtendedFloats) -> Floats:
+    """Each number's share of their sum. If all are 0, the shares are equal."""
+    if not held.any():
+        return np.full(len(held), 1 / len(held))
+    if not all_plain(held):
+        logs = to_logs(held)
+        held = np.exp(logs - logs.max())
+    return held / held.sum()
 
 
 @kernel_helper

@@ -17,3 +17,9 @@ def recorded(graph: Mapping[str, Any], name: str) -> Any:
             "tree from one of the generators (GEXF files do not keep G.graph)"
         )
     return graph[name]
+
+
+def is_ours(graph: Mapping[str, Any]) -> bool:
+    """Whether one of our generators wrote ``G.graph``, whose keys are common words."""
+    marks = {"mass_mode"}, {"concentration"}, {"a", "dim", "sigma"}
+    return any(graph.keys() >= {"model", "n", *mark} for mark in marks)

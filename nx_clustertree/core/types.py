@@ -8,5 +8,3 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
-Frozen: TypeAlias = Any
-"""A frozen scipy distribution, for which scipy has no public class."""

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.runtime import allows_underflow
 from ..fitting.result import Fit, Score, limit_note
-from ..fitting.search import Point, Range, estimate, interval
+from ..fitting.search import Range, estimate, interval
 from ..trees.branches import named
 from ..trees.rooted import AnyTree, Rooted
 from .divergence import Divergence
+from .forks import SHAPE_ALONE, BinaryTree, Timing
 from .generator import dirichlet_diffusion_tree
-from .likelihood import SplitLikelihood
-from .splits import SHAPE_ALONE, BinaryTree
+from .split_law import SplitLaw
 
 _PLAIN_SHAPES = {
     "Yule shape (a = 1)": 1.0,
@@ -21,14 +23,18 @@ _PLAIN_SHAPES = {
     "uniform (a = -0.5)": -0.5,
 }
 _NO_STEM = "G has no stem, so the fit is conditional on the height of its first split."
-_TIMES_DISAGREE = (
-    "The topology alone puts a between {:.3g} and {:.3g}, so the times do not follow "
-    "the rate c/(1 - t) and have moved the estimate. Judge balance with times=False."
+_BY_TOPOLOGY = (
+    "a comes from the topology alone, and c from the times. The named shapes share "
+    "this fit's score for the times, so they differ from it by the topology alone."
 )
 
 
+@allows_underflow
 def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     """Fit the diffusion tree's balance `a` and rate `c` by maximum likelihood.
+
+    `a` is fitted to the topology, so it measures balance whatever the clock was. The
+    times then give `c`, whose interval includes the uncertainty of `a`.
 
     Parameters
     ----------
@@ -62,55 +68,56 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     {'a': 1, 'c': 2}
     """
     times = checks.flag("times", times)
-    return _fit(BinaryTree(Rooted(G)), times)
-
-
-def _fit(binary: BinaryTree, times: bool) -> Fit:
+    binary = BinaryTree(Rooted(G))
     if (n := binary.individuals) < 4:
         raise ParameterError(f"a has no effect on fewer than 4 tips, and G has {n}")
-    likelihood = SplitLikelihood(binary, Divergence(c=1) if times else None)
-    # The search is over 1 + a, which is positive.
+    topology = binary.topology(binary.splits)
+    timing = _checked_timing(binary) if times else None
+
+    def of_shape(balance: float) -> float:  # the search needs 1 + a, which is positive
+        return topology.approximate(SplitLaw(balance - 1))
+
     ranges = {"balance": Range()}
-    if times:
-        ranges["c"] = _range_of_c(binary, likelihood)
+    best = estimate(of_shape, ranges)
+    low, high = interval(of_shape, ranges, best, "balance")
+    law = SplitLaw(best["balance"] - 1)
+    params, intervals = {"a": law.a}, {"a": (low - 1, high - 1)}
+    notes = [limit_note("a", law.a)] if best["balance"] in Range() else []
+    for_shape, for_times = topology(law), 0.0
 
-    def f(balance: float, c: float = 1.0, exact: bool = False) -> float:
-        return likelihood(balance - 1, c, exact)
+    if timing is not None:
+        count, exposure = len(timing.timed), -timing.waiting(law)
 
-    def score(point: Point, fitted: int) -> Score:
-        return Score(f(**point, exact=True), fitted)
+        def with_times(balance: float, c: float) -> float:
+            """Whatever the topology, c times the exposure is Gamma(count)."""
+            expected = -c * timing.waiting.approximate(SplitLaw(balance - 1))
+            return of_shape(balance) + count * math.log(expected) - expected
 
-    best = estimate(f, ranges)
-    low, high = interval(f, ranges, best, "balance")
-    params, intervals = {"a": best["balance"] - 1}, {"a": (low - 1, high - 1)}
-    if times:
-        params["c"], intervals["c"] = best["c"], interval(f, ranges, best, "c")
-    notes = [limit_note("a", params["a"])] if best["balance"] in Range() else []
-    if times:
-        low, high = _fit(binary, times=False).intervals["a"]
-        if not low <= params["a"] <= high:
-            notes.append(_TIMES_DISAGREE.format(low, high))
-        if not binary.has_stem:
-            notes.append(_NO_STEM)
+        params["c"] = best["c"] = c = count / exposure
+        ranges["c"] = Range(c * 1e-10, c * 1e10)
+        intervals["c"] = interval(with_times, ranges, best, "c")
+        from_unit_rate = count * math.log(c) + exposure - count
+        for_times = timing.likelihood(law) + from_unit_rate - for_shape
+        notes += [_BY_TOPOLOGY] if binary.has_stem else [_BY_TOPOLOGY, _NO_STEM]
+
     return Fit(
         f"Dirichlet diffusion tree, {'rate c/(1 - t)' if times else 'topology alone'}: "
         f"{n:,} tips",
         params,
         intervals,
         {
-            name: score(estimate(f, ranges, balance=1 + a), len(ranges) - 1)
+            name: Score(topology(SplitLaw(a)) + for_times, len(params) - 1)
             for name, a in _PLAIN_SHAPES.items()
         },
         tuple(notes),
-        score(best, len(ranges)),
+        Score(for_shape + for_times, len(params)),
         partial(dirichlet_diffusion_tree, n),
     )
 
 
-def _range_of_c(binary: BinaryTree, likelihood: SplitLikelihood) -> Range:
-    """A range about the best c for a = 0, which holds the best c for every a."""
-    timing, tree = likelihood.timing, binary.tree
-    assert timing is not None
+def _checked_timing(binary: BinaryTree) -> Timing:
+    """The times at c = 1, once it is seen that some c fits them."""
+    timing, tree = Timing(binary, Divergence(c=1)), binary.tree
     if len(timing.unsplit):
         vertex = named(tree, timing.unsplit[0])
         raise ParameterError(
@@ -122,9 +129,8 @@ def _range_of_c(binary: BinaryTree, likelihood: SplitLikelihood) -> Range:
             f"G was made with divergence={tree.graph['divergence']}, and only the rate "
             f"c/(1 − t) is fitted: {SHAPE_ALONE}"
         )
-    if not (exposure := likelihood.exposure(0.0)) > 1e-280:
+    if not -timing.waiting(SplitLaw(0.0)) > 1e-280:
         raise ParameterError(
             f"all splits of G are at one height, so c would be infinite: {SHAPE_ALONE}"
         )
-    c = len(timing.timed) / exposure
-    return Range(c * 1e-10, c * 1e10)
+    return timing

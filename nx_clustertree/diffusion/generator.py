@@ -10,32 +10,35 @@ import numpy as np
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.compiled import chunks
+from ..core.runtime import allows_underflow
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
 from ..trees.arrays import TreeArrays
-from ..trees.output import check_size, deliver
+from ..trees.output import Result, check_size, deliver
 from ..trees.walks import sum_from_root
 from .divergence import DEFAULT_C, MAX_LATENESS, Divergence, Rate
 from .function_rate import as_rate
 from .skeleton import Skeleton, draw_skeleton
-from .split_law import GENERATOR, check_a
+from .split_law import split_law
 
+GENERATOR = "dirichlet_diffusion_tree"
 MAX_COORDINATES, MAX_DIM = 2**32, 10**6
 MAX_SIGMA = 1e300
 """Beyond this a position could overflow."""
 
 
+@allows_underflow
 def dirichlet_diffusion_tree(
-    n: int | float,
+    n: float,
     *,
     a: float = 0.0,
     c: float = DEFAULT_C,
     divergence: Divergence | Callable[[float], float] | None = None,
     dim: int = 1,
     sigma: float = 1.0,
-    create_using: Any = None,
+    create_using: type[Result] | Result | None = None,
     seed: Seed = None,
-) -> Any:
+) -> Result:
     """Draw a generalised Dirichlet diffusion tree of n individuals.
 
     The individuals take turns to diffuse over the unit interval of time. Each follows
@@ -51,7 +54,8 @@ def dirichlet_diffusion_tree(
         The balance, above −1. Near −1 the tree is a comb; −1/2 gives uniform shapes,
         0 Neal's tree and 1 Yule shapes.
     c : float, default 1
-        Sets ρ(t) = c/(1 − t). The smaller it is, the later the splits.
+        Sets ρ(t) = c/(1 − t). The smaller it is, the later the splits. Below about 0.3,
+        some are so late that their individuals' positions round to one float.
     divergence : Divergence or callable, optional
         Another ρ(t), in place of `c`. A function is called with one float at a time.
     dim : int, default 1
@@ -90,7 +94,7 @@ def dirichlet_diffusion_tree(
     n = check_size(n, create_using, vertices_each=2)
     allowed = f"a positive number up to {MAX_SIGMA:g}"
     sigma = checks.number("sigma", sigma, allowed, lambda x: 0 < x <= MAX_SIGMA)
-    a = check_a(a)
+    law = split_law(a)
     why = f" (there may be {MAX_COORDINATES:,} coordinates in all)"
     dim = checks.whole(
         "dim", dim, 0, min(MAX_DIM, MAX_COORDINATES // max(2 * n, 1)), why
@@ -101,12 +105,12 @@ def dirichlet_diffusion_tree(
     graph = {
         "model": GENERATOR,
         "n": n,
-        "a": a,
+        "a": law.a,
         **rate.record(),
         "dim": dim,
         "sigma": sigma,
     }
-    skeleton = draw_skeleton(max(n, 1), a, rng)
+    skeleton = draw_skeleton(max(n, 1), law, rng)
     tree = _dress(skeleton, _lateness(skeleton, rate), dim, sigma, rng)
     if n == 0:
         tree = TreeArrays(
@@ -125,7 +129,7 @@ def _lateness(skeleton: Skeleton, rate: Rate) -> Floats:
         ((name, value),) = rate.record().items()
         raise ParameterError(
             f"{name}={value} puts a split so near time 1 that its height is below "
-            "1e-300, too small for a float: use a larger c, such as 0.1"
+            "1e-300, too small for a float: use a larger c, such as 0.3"
         )
     return lateness
 

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-
-import numpy as np
 
 from ..core import checks
+from ..core.runtime import allows_underflow
 from ..trees.rooted import AnyTree, Rooted
-from .divergence import DEFAULT_C, Divergence, Rate
+from .divergence import DEFAULT_C, Divergence
+from .forks import BinaryTree, Timing
 from .function_rate import as_rate
 from .positions import log_density_of_positions
-from .split_law import check_a
-from .splits import BinaryTree, Groups, Shape, Timing
+from .split_law import split_law
 
 
+@allows_underflow
 def diffusion_log_likelihood(
     G: AnyTree,
     *,
@@ -67,35 +66,14 @@ def diffusion_log_likelihood(
     >>> print(f"{np.exp(-nxc.diffusion_log_likelihood(G, times=False)):.3f}")
     11.000
     """
-    a, rate, times = check_a(a), as_rate(c, divergence), checks.flag("times", times)
+    law, rate, times = split_law(a), as_rate(c, divergence), checks.flag("times", times)
     if sigma is not None:
         sigma = checks.positive("sigma", sigma)
         if not times:
             raise checks.refuse("sigma", "None with times=False", sigma)
     binary = BinaryTree(Rooted(G))
-    value = SplitLikelihood(binary, rate if times else None)(a)
+    likelihood = (
+        Timing(binary, rate).likelihood if times else binary.topology(binary.splits)
+    )
+    value = likelihood(law)
     return value if sigma is None else value + log_density_of_positions(binary, sigma)
-
-
-class SplitLikelihood:
-    """A function of a and of a factor on the rate. With no rate, of the shape alone."""
-
-    def __init__(self, binary: BinaryTree, rate: Rate | None) -> None:
-        self.timing = None if rate is None else Timing(binary, rate)
-        untimed = scored = binary.splits
-        if self.timing is not None:
-            untimed = untimed[untimed == 0]  # a first split with no stem
-            scored = np.append(untimed, self.timing.timed)
-        self._shape = Shape(binary, scored)
-        self._untimed = Groups(binary.size[untimed])
-        # H takes a pass over the individuals, and a search often returns to one a.
-        self._log_norm = cache(self._untimed.total_log_rate)
-        if self.timing is not None:
-            self.exposure = cache(self.timing.waits.total_rate)
-
-    def __call__(self, a: float, factor: float = 1.0, exact: bool = True) -> float:
-        value = self._shape(a, exact) - self._log_norm(a)
-        if self.timing is not None:
-            value += self.timing.log_rates - factor * self.exposure(a)
-            value += len(self.timing.timed) * float(np.log(factor))
-        return value

@@ -1,6 +1,7 @@
 """The density of the individuals' positions, with all others integrated out."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..core.compiled import kernel
 from ..core.types import Floats, Ints
 from ..trees.branches import named, positions
 from ..trees.rooted import Rooted
-from .splits import BinaryTree
+from .forks import BinaryTree
 
 _NEED = "sigma needs a 'position' at every tip"
 _STEPS_IN_A_SPREAD = 1000
@@ -31,7 +32,8 @@ def log_density_of_positions(binary: BinaryTree, sigma: float) -> float:
         mean[tips], variance[tips] = at_tips, 0.0
         variance[0] = 0.0  # the origin is known, just as a tip is
         contrast, spread = np.zeros(len(tree)), np.zeros(len(tree))
-        _pass_up.over(len(tree))(tree.parent, length, mean, variance, contrast, spread)
+        messages = _Messages(mean, variance, contrast, spread)
+        _pass_up.over(len(tree))(tree.parent, length, messages)
 
         # Individuals that never diverged are one point.
         if contrast[height == 0].any():
@@ -51,16 +53,22 @@ def log_density_of_positions(binary: BinaryTree, sigma: float) -> float:
     return total
 
 
+class _Messages(NamedTuple):
+    """What the tips below each vertex say of its position."""
+
+    mean: Floats
+    variance: Floats
+    """Negative until the vertex has had a message."""
+    contrast: Floats
+    """The difference between the means that its two children sent."""
+    spread: Floats
+    """The variance of that difference."""
+
+
 @kernel
-def _pass_up(
-    parent: Ints,
-    length: Floats,
-    mean: Floats,
-    variance: Floats,
-    contrast: Floats,
-    spread: Floats,
-) -> None:
-    """A negative variance marks a vertex that has had no message yet."""
+def _pass_up(parent: Ints, length: Floats, messages: _Messages) -> None:
+    """Send each vertex's message up its branch, and merge it with its sibling's."""
+    mean, variance, contrast, spread = messages
     for v in range(len(parent) - 1, 0, -1):
         p, arriving = parent[v], variance[v] + length[v]
         if variance[p] < 0:

@@ -1,17 +1,12 @@
-"""The splits of a diffusion tree, drawn from the top.
-
-By exchangeability, a group of m individuals stays together while R grows by
-Exp(1)/H[m − 1], and then splits into k and m − k with probability
-proportional to w(k) w(m − k), where w(k) = Γ(k + a)/k!.
-"""
+"""The splits of a diffusion tree, drawn from the top, as exchangeability allows."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.compiled import chunks, kernel, kernel_helper
+from ..core.compiled import chunks, kernel
 from ..core.types import Floats, Ints
-from .split_law import divergence_factors
+from .split_law import SplitLaw, Tables, smaller_side
 
 
 class Skeleton(NamedTuple):
@@ -24,25 +19,20 @@ class Skeleton(NamedTuple):
     tip_parent: Ints
 
 
-def draw_skeleton(n: int, a: float, rng: np.random.Generator) -> Skeleton:
-    factors = divergence_factors(a, n)
-    harmonic = factors.cumsum()
-    parent, size = np.zeros(n, np.int32), np.full(n, n, np.int32)
+def draw_skeleton(n: int, law: SplitLaw, rng: np.random.Generator) -> Skeleton:
+    parent, first_tip, tip_parent = (np.zeros(n, np.int32) for _ in range(3))
+    skeleton = Skeleton(parent, np.full(n, n, np.int32), np.zeros(n), tip_parent)
     parent[0] = -1
-    first_tip, tip_parent = np.zeros(n, np.int32), np.zeros(n, np.int32)
-    split = _split.over(3 * n)
+    tables = law.tables(n)
+    split, swap = _split.over(3 * n), _swap.over(n)
     for start, stop in chunks(1, n):
-        uniforms = rng.random(stop - start)
-        split(
-            start, uniforms, a, factors, harmonic, parent, size, first_tip, tip_parent
-        )
-    swap = _swap.over(n)
+        split(start, rng.random(stop - start), tables, skeleton, first_tip)
     for start, stop in chunks(0, n):  # rng.shuffle is slower, and deaf to Ctrl-C
         places = rng.random(stop - start) * np.arange(start + 1, stop + 1)
         swap(start, places.astype(np.int32), tip_parent)
-    wait = np.zeros(n)
-    wait[1:] = rng.standard_exponential(n - 1) / harmonic[size[1:] - 1]
-    return Skeleton(parent, size, wait, tip_parent)
+    rates = tables.splitting[skeleton.size[1:] - 1]
+    skeleton.wait[1:] = rng.standard_exponential(n - 1) / rates
+    return skeleton
 
 
 @kernel
@@ -55,26 +45,17 @@ def _swap(i: int, places: Ints, items: Ints) -> None:
 
 @kernel
 def _split(
-    start: int,
-    uniforms: Floats,
-    a: float,
-    factors: Floats,
-    harmonic: Floats,
-    parent: Ints,
-    size: Ints,
-    first_tip: Ints,
-    tip_parent: Ints,
+    v: int, uniforms: Floats, law: Tables, skeleton: Skeleton, first_tip: Ints
 ) -> None:
-    v = start
+    """Split each group from `v` on into k and m − k, and set up those two groups.
+
+    The k − 1 splits of the smaller side come next in preorder, and then the others. A
+    group's tips lie together, from its `first_tip`.
+    """
+    parent, size, _, tip_parent = skeleton
     for uniform in uniforms:
         m, tip = size[v], first_tip[v]
-        if m <= 3:
-            k = 1
-        elif a <= 1:
-            k = _from_the_edge(m, a, m * factors[m - 1], uniform * harmonic[m - 1])
-        else:
-            k = _from_the_middle(m, a, uniform)
-        # The k − 1 splits of the smaller side come next in preorder, then the others.
+        k = 1 if m <= 3 else smaller_side(law, m, uniform)
         if k == 1:
             tip_parent[tip] = v
         else:
@@ -84,41 +65,3 @@ def _split(
         else:
             parent[v + k], size[v + k], first_tip[v + k] = v, m - k, tip + k
         v += 1
-
-
-@kernel_helper
-def _odds(m: int, k: int, a: float) -> float:
-    """The chance of the ordered split (k + 1, m − k − 1) over that of (k, m − k)."""
-    return (k + a) / (m - k - 1 + a) * ((m - k) / (k + 1))
-
-
-@kernel_helper
-def _from_the_edge(m: int, a: float, weight: float, x: float) -> int:
-    """Invert the law of the smaller side, where `weight` is that of k = 1.
-
-    The work is the size of the smaller side, which adds up to at most n log n.
-    """
-    k, half = 1, m >> 1
-    while x >= weight and k < half:
-        x -= weight
-        weight *= _odds(m, k, a)
-        k += 1
-    return k
-
-
-@kernel_helper
-def _from_the_middle(m: int, a: float, uniform: float) -> int:
-    """As `_from_the_edge`, for large a, where the chance of k = 1 underflows."""
-    half = m >> 1
-    centre = 1.0 if m & 1 else 0.5  # an even split can be ordered in only one way
-    k, weight, total = half, 1.0, centre
-    while k > 1 and weight > 1e-20:
-        k -= 1
-        weight *= 1 / _odds(m, k, a)
-        total += weight
-    last, k, weight, x = k, half, 1.0, uniform * total - centre
-    while x >= 0 and k > last:
-        k -= 1
-        weight *= 1 / _odds(m, k, a)
-        x -= weight
-    return k

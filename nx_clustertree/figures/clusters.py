@@ -12,6 +12,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from ..core import checks
+from ..core.runtime import allows_underflow
 from ..core.types import Floats, Ints
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_over_children
@@ -25,6 +26,7 @@ _FILL = 0.2
 _LEGIBLE_RING, _VISIBLE_RING = 4.0, 1.5  # points
 
 
+@allows_underflow
 def draw_clusters(
     G: AnyTree,
     *,

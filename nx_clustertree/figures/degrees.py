@@ -13,6 +13,7 @@ from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.runtime import allows_underflow
 from ..core.types import Ints
 from ..growth.degrees.choose import degree_law
 from ..trees.arrays import TreeArrays
@@ -24,6 +25,7 @@ _Y_LABELS = {"tail": r"$P(K \geq k)$", "pmf": "$P(K = k)$"}
 _MARKERS = "os^Dv<"
 
 
+@allows_underflow
 def plot_degree_law(
     trees: AnyTree | Iterable[AnyTree],
     *,
@@ -135,7 +137,8 @@ def _read(trees: Any, theory: Any) -> tuple[list[Ints], Any, str]:
         tree = Rooted(G, name)
         checks.whole(f"the number of vertices in {name}", len(tree), 1)
         histograms.append(np.bincount(tree.in_degree))
-        models.append(repr(sorted((str(k), v) for k, v in G.graph.items() if k != "n")))
+        record = {**G.graph, "n": None, "initial_size": None}  # sizes may differ
+        models.append(repr(sorted((str(key), value) for key, value in record.items())))
     if not histograms:
         raise checks.refuse("trees", "at least one tree", trees)
 

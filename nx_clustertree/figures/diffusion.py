@@ -14,8 +14,9 @@ from matplotlib.transforms import ScaledTranslation
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.runtime import allows_underflow
 from ..core.types import Floats, Ints
-from ..diffusion.split_law import GENERATOR
+from ..diffusion.generator import GENERATOR
 from ..trees.branches import NOISE, checked_lengths, positions
 from ..trees.dated import ROUNDING, heights_from_lengths
 from ..trees.rooted import AnyTree, Rooted
@@ -27,6 +28,7 @@ _COORDINATES_NEEDED = {"dendrogram": 0, "paths": 1, "plane": 2}
 _SMALLEST_FONT = 5.0
 
 
+@allows_underflow
 def draw_diffusion_tree(
     G: AnyTree,
     *,

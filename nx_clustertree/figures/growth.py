@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..core import checks
+from ..core.runtime import allows_underflow
 from ..core.types import Array, Floats, Ints
 from ..trees.rooted import AnyTree
 from ..trees.walks import sum_over_children
@@ -24,6 +25,7 @@ from .sizes import Fitter
 MAX_SNAPSHOTS = 36
 
 
+@allows_underflow
 def draw_growth(
     G: AnyTree, *, steps: ArrayLike | None = None, pos: Mapping[Any, Any] | None = None
 ) -> Figure:

@@ -13,15 +13,13 @@ from ..core.checks import ParameterError
 from ..core.compiled import kernel
 from ..core.runtime import collector_paused
 from ..core.types import Floats, Ints
-from ..growth.model import GENERATORS
+from ..growth.rules import recorded_rule
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root
 from .tidy import CLUSTER_GAP, tidy_rows
 
 MAX_PLACED = 10**7
 MAX_DRAWN = 10**6
-
-_LEAF = GENERATORS["leaf"]
 
 
 class Placement(NamedTuple):
@@ -126,7 +124,9 @@ def _checked_points(tree: Rooted, pos: Mapping[Any, Any]) -> Floats:
 
 def _cluster_steps(tree: Rooted) -> Floats | None:
     """The steps, if every cluster arrived in one step that is after its parent's."""
-    if tree.step is None or tree.graph.get("model", _LEAF) != _LEAF:
+    rule = recorded_rule(tree.graph)
+    could_share = rule.siblings_share_a_step if rule else "model" not in tree.graph
+    if tree.step is None or not could_share:
         return None
     step = tree.step.astype(float)
     of_a_sibling = np.empty(len(tree) + 1)

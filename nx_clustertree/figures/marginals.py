@@ -10,6 +10,7 @@ from scipy import special
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.runtime import allows_underflow
 from ..core.types import Floats
 from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
@@ -30,6 +31,7 @@ class _Curve(NamedTuple):
     """The greatest height that has to be on the plot."""
 
 
+@allows_underflow
 def plot_mass_marginals(
     P: NormalizedMass,
     *,

@@ -8,6 +8,7 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
 from ..core.checks import ParameterError
+from ..core.runtime import allows_underflow
 from ..core.types import Floats
 from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
@@ -24,6 +25,7 @@ _RIM = 0.01
 _DECADES = 3
 
 
+@allows_underflow
 def plot_simplex(P: NormalizedMass, *, ax: Axes | None = None) -> Axes:
     """Plot the joint density of three shares as filled contours on a triangle.
 

@@ -8,10 +8,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..core.seeds import Seed
+from ..trees.output import Result
 
 
 class Score(NamedTuple):
-    """How well a model does on a tree."""
+    """How well a model does on a tree, as in a fit's ``alternatives``.
+
+    Examples
+    --------
+    >>> nxc.Score(log_likelihood=-10.0, parameters=2).aic
+    24.0
+    """
 
     log_likelihood: float
     parameters: int
@@ -25,6 +32,8 @@ class Score(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Fit:
     """A model fitted to a tree by maximum likelihood. Print it for a summary.
+
+    It can be pickled to pass between processes, but only of one version of the package.
 
     Attributes
     ----------
@@ -67,7 +76,9 @@ class Fit:
     def aic(self) -> float:
         return self._score.aic
 
-    def simulate(self, seed: Seed = None, *, create_using: Any = None) -> Any:
+    def simulate(
+        self, seed: Seed = None, *, create_using: type[Result] | Result | None = None
+    ) -> Result:
         """Draw a tree of the observed size from the fitted model.
 
         A grown tree also has the observed first step, wave sizes and fitness. A

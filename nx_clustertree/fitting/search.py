@@ -1,4 +1,4 @@
-"""Estimates and profile intervals for parameters that are positive."""
+"""Estimates and profile intervals, for any likelihood of positive parameters."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -7,15 +7,15 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.optimize import brentq
+from scipy.optimize import brentq, minimize
 
 from ..core.types import Floats
-from .newton import maximise
 
 Point: TypeAlias = dict[str, float]
 LogLikelihood: TypeAlias = Callable[..., float]
 
 _HALF_CHI_SQUARED_95 = 1.920729410347062
+_REACH = 2.0
 
 
 class Range(NamedTuple):
@@ -68,13 +68,17 @@ def interval(
     }
     best, (low, high) = f(**point), ranges[name]
     centre = math.log(max(point[name], low))
+    tops = [start]
 
     @cache
     def excess(log: float) -> float:
         """Positive outside the interval, and about linear on each side."""
         if log == centre:
             return -1.0
-        value = _climb(f, start | {name: math.exp(log)}, others)[1]
+        # The nearest top may not be the best start, if it has run onto a plateau.
+        starts = (top | {name: math.exp(log)} for top in tops)
+        top, value = _climb(f, max(starts, key=lambda point: f(**point)), others)
+        tops.append(top)
         return math.sqrt(max(best - value, 0) / _HALF_CHI_SQUARED_95) - 1
 
     def end(limit: float, beyond: float) -> float:
@@ -83,7 +87,7 @@ def interval(
             outside = min(max(inside + reach, math.log(low)), math.log(high))
             if excess(outside) > 0:
                 return math.exp(brentq(excess, inside, outside, xtol=1e-6))
-            inside, reach = outside, 2 * reach
+            inside, reach = outside, np.clip(2 * reach, -_REACH, _REACH)
         return beyond
 
     return end(low, 0.0), end(high, math.inf)
@@ -92,10 +96,28 @@ def interval(
 def _climb(
     f: LogLikelihood, start: Point, ranges: Mapping[str, Range]
 ) -> tuple[Point, float]:
+    """The top of `f` from `start`, searched in logarithms, and its value.
+
+    Likelihoods level off towards the limits, and a long step could land on such a
+    plateau and take it for the top. So the search is kept to a box that follows it.
+    """
+
     def point(logs: Floats) -> Point:
         return start | dict(zip(ranges, np.exp(logs).tolist(), strict=True))
 
-    low, high = np.log(list(ranges.values())).reshape(-1, 2).T
-    first = np.log([start[name] for name in ranges])
-    logs, value = maximise(lambda x: f(**point(x)), first, low, high)
+    logs, value = np.log([start[name] for name in ranges]), f(**start)
+    limits = np.log(list(ranges.values()))
+    while ranges and math.isfinite(value):
+        before = logs
+        top = minimize(
+            lambda logs: -f(**point(logs)),
+            before,
+            method="L-BFGS-B",
+            jac="3-point",
+            bounds=limits.clip(before[:, None] - _REACH, before[:, None] + _REACH),
+            options={"ftol": 1e-14, "gtol": 1e-7},
+        )
+        logs, value = top.x, -float(top.fun)
+        if abs(logs - before).max() < _REACH / 2:
+            break
     return point(logs), value

@@ -4,7 +4,7 @@ The choices are independent, and each is made in one place: the law draws masses
 mass mode (here) says when, the waves say who sees whom, and the rule picks parents.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -12,24 +12,25 @@ import numpy as np
 
 from ..core import extended
 from ..core.checks import ParameterError, refuse
+from ..core.runtime import allows_underflow
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
 from ..masses import scipy_laws
-from ..masses.laws import MassLaw, Mean
+from ..masses.laws import Mean
 from ..trees.arrays import TreeArrays
-from ..trees.output import check_size, deliver
-from ..trees.walks import sum_over_children
+from ..trees.output import Result, check_size, deliver
+from ..trees.walks import add_to_parents, sum_over_children
 from .fitness import fitness_record, fitness_values
 from .initial import InitialGraph
-from .masses import cluster_masses, draw_masses
 from .model import GrowthModel
-from .samplers import RULES, Growth, Masses
+from .samplers.state import Growth, Masses
 from .waves import Waves
 
 MAX_REDRAWS = 10**8
 """The most vertices × steps for a law that has to be redrawn in full at every step."""
 
 
+@allows_underflow
 def grow(
     model: GrowthModel,
     n: Any,
@@ -38,9 +39,9 @@ def grow(
     arrivals: Any = None,
     fitness: Any = None,
     initial_graph: Any = None,
-    create_using: Any,
-    seed: Seed,
-) -> Any:
+    create_using: type[Result] | Result | None = None,
+    seed: Seed = None,
+) -> Result:
     """Check the remaining arguments and grow the tree."""
     n = check_size(n, create_using)
     initial = None if initial_graph is None else InitialGraph(initial_graph, n, model)
@@ -49,8 +50,8 @@ def grow(
             "create_using is cleared, so it must not be initial_graph: pass a copy"
         )
     first_parents = np.full(min(n, 1), -1) if initial is None else initial.parent
-    born = len(first_parents)
-    waves = Waves(n - born, rate, arrivals)
+    given = len(first_parents)
+    waves = Waves(n - given, rate, arrivals)
     _check_feasible(model, n, waves, first_parents)
     rng = as_generator(seed)
 
@@ -60,34 +61,34 @@ def grow(
             values, not scipy_laws.is_distribution(fitness), n
         )
     parent = np.zeros(n, np.int32)
-    parent[:born] = first_parents
-    step = waves.steps(np.zeros(born, int) if initial is None else initial.step, rng)
-    run = _Run(model, parent, step, born, waves.one_per_step, values, initial, rng)
-    masses, cluster_mass = _MASS_MODES[model.mass_mode](run)
+    parent[:given] = first_parents
+    step = waves.steps(np.zeros(given, int) if initial is None else initial.step, rng)
+    growth = Growth(parent, step, given, waves.one_per_step, model.weights, values, rng)
+    masses, cluster_mass = _MASS_MODES[model.mass_mode](model, growth, initial)
 
     data: dict[str, Array] = {
         "mass": masses.member,
         "cluster_mass": cluster_mass,
         "step": step,
     }
-    graph = {**model.record(), "n": n, **waves.record()}
+    graph = {**model.record, "n": n, **waves.record()}
     if values is not None:
         data["fitness"] = values
         graph["fitness"] = fitness_record(fitness)
-    if masses.planting is not None and model.planting == "per_vertex":
+    if model.weights.planting_kind == "per_vertex":
         data["planting_mass"] = extended.to_floats(masses.planting)
-    elif masses.planting is not None and n:
+    elif model.weights.planting_kind == "constant" and n:
         drawn = float(extended.to_floats(masses.planting[:1])[0])
         is_shape = model.mass_mode == "mean"
-        graph["planting_mass"] = model.planting_shape if is_shape else drawn
+        graph["planting_mass"] = model.weights.planting if is_shape else drawn
     tree = TreeArrays(parent, data, graph=graph)
     return deliver(tree if initial is None else initial.extend(tree), create_using)
 
 
 def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> None:
-    if model.rule == "free" and model.own == 0 and not (parent >= 0).any():
+    if model.weights.own == 0 and not model.rule.allows_zero_beta(parent):
         allowed = "positive unless initial_graph has an edge (only a star could grow)"
-        raise refuse("beta", allowed, model.own)
+        raise refuse("beta", allowed, 0.0)
     if model.mass_mode == "redrawn" and not model.law.is_closed:
         steps = round(waves.expected_number)
         if n * steps > MAX_REDRAWS:
@@ -98,69 +99,52 @@ def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> N
             )
 
 
-@dataclass
-class _Run:
-    """A growth under way. Each mass mode fills `parent` and returns what to store."""
-
-    model: GrowthModel
-    parent: Ints
-    step: Ints
-    born: int
-    one_per_step: bool
-    fitness: Floats | None
-    initial: InitialGraph | None
-    rng: np.random.Generator
-
-    def intrinsic(self) -> tuple[Masses, Floats]:
-        masses = self._draw(self.model.law, self.born)
-        if self.initial is not None:
-            self.initial.keep_masses(masses, self.fitness)
-        self._attach(masses, self.model.law)
-        cluster_mass = cluster_masses(masses, self.parent)
-        if self.initial is not None:
-            self.initial.keep_cluster_masses(cluster_mass, self.parent)
-        return masses, cluster_mass
-
-    def mean(self) -> tuple[Masses, Floats]:
-        masses = self._draw(Mean(), self.born)
-        self._attach(masses, Mean())
-        in_degree = sum_over_children(self.parent)
-        return masses, self.model.cluster_shapes(in_degree, self.fitness)
-
-    def redrawn(self) -> tuple[Masses, Floats]:
-        law, n = self.model.law, len(self.parent)
-        if law.is_closed:
-            restaurant = None if self.one_per_step else law.restaurant
-            self._attach(self._draw(Mean(), self.born), Mean(), restaurant)
-        else:
-            starts = np.flatnonzero(np.diff(self.step[self.born - 1 :])) + self.born
-            for start, stop in pairwise([*starts.tolist(), n]):
-                wave = replace(
-                    self, parent=self.parent[:stop], step=self.step[:stop], born=start
-                )
-                masses = wave._draw(law, start)
-                replace(wave, fitness=None)._attach(masses, law)
-        masses = self._draw(law, n)
-        return masses, cluster_masses(masses, self.parent)
-
-    def _draw(self, law: MassLaw, placed: int) -> Masses:
-        n = len(self.parent)
-        return draw_masses(
-            self.model, law, n, self.parent[:placed], self.fitness, self.rng
-        )
-
-    def _attach(
-        self,
-        masses: Masses,
-        law: MassLaw,
-        restaurant: tuple[float, float] | None = None,
-    ) -> None:
-        if self.born < len(self.parent):
-            growth = Growth(
-                self.parent, self.step, self.born, self.one_per_step, masses, law,
-                self.model.eta, self.fitness, restaurant, self.rng,
-            )  # fmt: skip
-            RULES[self.model.rule](growth)
+# Each mass mode fills in the parents, and returns the masses and the cluster masses.
 
 
-_MASS_MODES = {"intrinsic": _Run.intrinsic, "mean": _Run.mean, "redrawn": _Run.redrawn}
+def _intrinsic(
+    model: GrowthModel, growth: Growth, initial: InitialGraph | None
+) -> tuple[Masses, Floats]:
+    growth = growth.with_masses(model.law)
+    if initial is not None:
+        initial.keep_masses(growth.masses, growth.fitness)
+    _attach(model, growth)
+    masses, cluster_mass = _as_stored(growth)
+    if initial is not None:
+        initial.keep_cluster_masses(cluster_mass, growth.parent)
+    return masses, cluster_mass
+
+
+def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats]:
+    _attach(model, growth := growth.with_masses(Mean()))
+    in_degree = sum_over_children(growth.parent)
+    return growth.masses, model.weights.of_clusters(in_degree, growth.fitness)
+
+
+def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats]:
+    law, parent, step = model.law, growth.parent, growth.step
+    if law.is_closed:  # picks go by the shapes, and repeat within a wave
+        restaurant = None if growth.one_per_step else law.restaurant
+        _attach(model, replace(growth.with_masses(Mean()), restaurant=restaurant))
+    else:
+        starts = np.flatnonzero(np.diff(step[growth.given - 1 :])) + growth.given
+        for start, stop in pairwise([*starts.tolist(), len(parent)]):
+            wave = replace(growth, parent=parent[:stop], step=step[:stop], given=start)
+            _attach(model, replace(wave.with_masses(law), fitness=None))
+    return _as_stored(replace(growth, given=len(parent)).with_masses(law))
+
+
+_MASS_MODES = {"intrinsic": _intrinsic, "mean": _mean, "redrawn": _redrawn}
+
+
+def _attach(model: GrowthModel, growth: Growth) -> None:
+    if growth.given < len(growth.parent):
+        model.rule.attach(growth)
+
+
+def _as_stored(growth: Growth) -> tuple[Masses, Floats]:
+    """Ordinary floats. To save memory, the cluster masses overwrite the own masses."""
+    member, totals = map(extended.to_floats, growth.masses[:2])
+    with np.errstate(over="ignore"):
+        add_to_parents(totals, growth.parent, member)
+    return growth.masses._replace(member=member), totals

@@ -10,20 +10,18 @@ import numpy as np
 from ..core import checks, extended, records
 from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
-from ..diffusion import split_law
 from ..trees.arrays import TreeArrays, from_listing
 from ..trees.columns import to_values
 from ..trees.rooted import AnyTree, Rooted
-from .model import GENERATORS, GROWERS, GrowthModel
-from .provenance import checked_fitness, members_masses
-from .samplers import Masses
+from .model import GrowthModel
+from .samplers.state import Masses
+from .stored import checked_fitness, members_masses, stored_planting
 
 _OUR_ATTRIBUTES = {"mass", "cluster_mass", "planting_mass", "step", "fitness"}
-_OUR_MODELS = {*GROWERS, split_law.GENERATOR}
 _OUR_RECORDS = {
     *("model", "n", "eta", "beta", "delta", "planting", "planting_mass", "rate"),
-    *("arrivals", "law", "mass_mode", "fitness", "initial_graph", "concentration"),
-    *("a", "c", "divergence", "dim", "sigma"),
+    *("arrivals", "law", "mass_mode", "fitness", "concentration"),
+    *("initial_graph", "initial_size", "a", "c", "divergence", "dim", "sigma"),
 }
 
 
@@ -32,20 +30,19 @@ class InitialGraph:
 
     def __init__(self, G: AnyTree, n: int, model: GrowthModel) -> None:
         self._tree = tree = Rooted(G, "initial_graph")
-        self._model = model
+        self._weights = model.weights
         self.parent: Ints = tree.parent
         if not 1 <= len(tree) <= n:
             raise ParameterError(
                 f"initial_graph must have from 1 to n = {n:,} vertices, since n counts "
                 f"them, not {len(tree):,}"
             )
-        roots = np.flatnonzero(tree.parent < 0)
-        if model.rule == "leaf" and len(roots) > 1:
+        step = np.zeros(len(tree), int) if tree.steps is None else tree.steps
+        if fault := model.rule.history(tree, step, given=len(tree)).fault:
             raise ParameterError(
-                "the leaf rule grows from one tree, but "
-                f"{tree.name(roots[1])} is a second root"
+                f"the {model.rule.name} rule cannot grow on, since "
+                f"{tree.name(fault.vertex)} {fault.what}"
             )
-        step = np.zeros_like(tree.arrival) if tree.step is None else tree.step
         if not (good := (step % 1 == 0) & (abs(step) < 2**62)).all():
             name = f"the 'step' of {tree.name(good.argmin())}"
             raise checks.refuse(name, "a whole number below 2**62", step[good.argmin()])
@@ -70,31 +67,26 @@ class InitialGraph:
 
     def keep_masses(self, masses: Masses, fitness: Floats | None) -> None:
         """Put the masses that the graph carries in place of drawn ones."""
-        model, parent = self._model, self.parent
-        scale = 1.0 if fitness is None else fitness[: len(parent)]
+        weights, parent = self._weights, self.parent
+        fitness = None if fitness is None else fitness[: len(parent)]
         mass, cluster_mass = self._tree.optional("mass"), self._cluster_masses
         members = members_masses(self._tree, mass, cluster_mass)
         with np.errstate(invalid="ignore"):
             own = np.where(cluster_mass == members, 0.0, cluster_mass - members)
-        _overwrite(masses.member, mass, model.member_shapes(parent, fitness))
-        _overwrite(masses.own, np.maximum(own, 0.0), model.own * scale)
-        if masses.planting is None:
-            return
-        if model.planting == "per_vertex":
-            planting = self._tree.optional("planting_mass")
-            _overwrite(masses.planting, planting, model.planting_shape * scale)
-        elif (kept := self._tree.graph.get("planting_mass")) is not None:
-            kept = checks.mass("initial_graph.graph['planting_mass']", kept)
-            _overwrite(masses.planting, np.array([kept]), model.planting_shape)
+        _overwrite(masses.member, mass, weights.of_members(parent, fitness))
+        _overwrite(masses.own, np.maximum(own, 0.0), weights.of_own_masses(fitness))
+        if weights.planting_kind is not None:
+            planting = stored_planting(self._tree, weights)
+            _overwrite(masses.planting, planting, weights.of_planting_masses(fitness))
 
     def keep_cluster_masses(self, cluster_mass: Floats, parent: Ints) -> None:
         """Spare the clusters that have not changed the rounding of a new sum."""
-        born = len(self.parent)
+        given = len(self.parent)
         changed = np.isnan(stored := self._cluster_masses)
         drawn = self.parent[np.isnan(self._tree.optional("mass"))]
-        for above in drawn, parent[born:]:
-            changed[above[(above >= 0) & (above < born)]] = True
-        cluster_mass[:born][~changed] = stored[~changed]
+        for above in drawn, parent[given:]:
+            changed[above[(above >= 0) & (above < given)]] = True
+        cluster_mass[:given][~changed] = stored[~changed]
 
     def extend(self, grown: TreeArrays) -> TreeArrays:
         """Give the grown tree this one's labels and other attributes."""
@@ -107,12 +99,16 @@ class InitialGraph:
         edge_data = {
             name: _padded(tree.column(name, edge=True), n) for name in tree.edge_data
         }
-        is_ours = str(tree.graph.get("model")) in _OUR_MODELS
-        ours = _OUR_RECORDS if is_ours else ("rate", "arrivals", "fitness")
+        ours = (
+            _OUR_RECORDS
+            if records.is_ours(tree.graph)
+            else ("rate", "arrivals", "fitness")
+        )
         graph: Mapping[str, Any] = {
             **{key: value for key, value in tree.graph.items() if key not in ours},
             **grown.graph,
             "initial_graph": records.CUSTOM,
+            "initial_size": len(tree),
         }
         vertex_data = {**grown.vertex_data, **vertex_data}
         return from_listing(
@@ -133,9 +129,9 @@ class InitialGraph:
         In a pruned tree those would include the masses of the children that have gone.
         """
         tree, record = self._tree, self._tree.graph
-        if str(record.get("model")) in GENERATORS.values():
+        if records.is_ours(record) and "mass_mode" in record:
             had_own = record.get("beta") != 0
-            if record.get("n") != len(tree) or had_own != (self._model.own > 0):
+            if record.get("n") != len(tree) or had_own != (self._weights.own > 0):
                 return np.full(len(tree), np.nan)
         return tree.optional("cluster_mass")
 

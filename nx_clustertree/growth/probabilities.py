@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..core import checks, records
+from ..core import extended
 from ..core.checks import ParameterError
-from ..core.types import Floats
+from ..core.extended import ExtendedFloats
+from ..core.runtime import allows_underflow
 from ..trees.rooted import AnyTree, Rooted
 from .model import GrowthModel
-from .provenance import EDITED, fitness_of, own_model
+from .provenance import EDITED, recorded_model
+from .stored import fitness_of, stored_planting
 
 
+@allows_underflow
 def attachment_probabilities(G: AnyTree) -> dict[Any, float]:
     """Where the first vertex of the next step would attach, under G's own model.
 
@@ -44,59 +47,27 @@ def attachment_probabilities(G: AnyTree) -> dict[Any, float]:
     {2: 0.4, 3: 0.2, 4: 0.2, 5: 0.2}
     """
     tree = Rooted(G)
-    model = own_model(tree)
+    model = recorded_model(tree)
     if model.mass_mode == "redrawn" and not model.law.is_closed:
         raise ParameterError(
             f"there is no formula for masses redrawn from law={model.law.name}: "
             "simulate the next vertex by passing G as initial_graph"
         )
-    if not len(tree):
-        return {None: 1.0}
-    if model.rule == "leaf" and len(tree) == 1:
-        return {tree.labels[0]: 1.0}
-
-    masses, shapes = _weights(tree, model)
-    if model.rule in ("free", "forest"):
-        chances = _normalised(masses, shapes)
-        result = dict(zip(tree.labels, chances[: len(tree)].tolist(), strict=True))
-        if model.rule == "forest":
-            result[None] = float(chances[len(tree) :].sum())
-        return result
-    checks.choice(
-        "G's rule, to have a formula,", model.rule, ("free", "forest", "leaf")
-    )
-    leaves, leaves_in = np.flatnonzero(tree.in_degree == 0), tree.leaf_children
-    eligible = leaves_in > 0
-    each_leaf = np.zeros(len(tree))
-    each_leaf[eligible] = (
-        _normalised(masses[eligible], shapes[eligible]) / leaves_in[eligible]
-    )
-    labels = map(tree.labels.__getitem__, leaves.tolist())
-    return dict(zip(labels, each_leaf[tree.parent[leaves]].tolist(), strict=True))
+    return model.rule.chances(tree, _masses(tree, model)) if len(tree) else {None: 1.0}
 
 
-def _weights(tree: Rooted, model: GrowthModel) -> tuple[Floats, Floats]:
-    """The masses and shapes of the clusters, followed by those of any planting."""
-    fitness = fitness_of(tree)
-    shapes = model.cluster_shapes(tree.in_degree, fitness)
-    if model.planting == "per_vertex":
-        scale = np.ones(len(tree)) if fitness is None else fitness
-        shapes = np.append(shapes, model.planting_shape * scale)
-    elif model.planting == "constant":
-        shapes = np.append(shapes, model.planting_shape)
+def _masses(tree: Rooted, model: GrowthModel) -> ExtendedFloats:
+    """The masses of the clusters, followed by any planting masses."""
+    weights, fitness = model.weights, fitness_of(tree)
+    shapes = weights.of_clusters(tree.in_degree, fitness)
+    if weights.planting_kind is not None:
+        count = len(tree) if weights.planting_kind == "per_vertex" else 1
+        shapes = np.append(shapes, np.full(count, weights.of_planting_masses(fitness)))
     if model.mass_mode != "intrinsic":
-        return shapes, shapes
+        return extended.from_floats(shapes, shapes)
     masses = tree.require("cluster_mass", EDITED)
-    if model.planting == "per_vertex":
-        masses = np.append(masses, tree.require("planting_mass", EDITED))
-    elif model.planting == "constant":
-        planting = records.recorded(tree.graph, "planting_mass")
-        masses = np.append(masses, checks.mass("G.graph['planting_mass']", planting))
-    return masses, shapes
-
-
-def _normalised(masses: Floats, shapes: Floats) -> Floats:
-    """Masses that have all rounded to 0, or some to infinity, give way to shapes."""
-    largest = masses.max()
-    weights = masses / largest if 0 < largest < np.inf else shapes * (masses == largest)
-    return weights / weights.sum()
+    if weights.planting_kind is not None:
+        masses = np.append(masses, stored_planting(tree, weights))
+        if np.isnan(masses).any():
+            raise ParameterError(f"a 'planting_mass' is missing, {EDITED}")
+    return extended.from_floats(masses, shapes)

@@ -1,51 +1,39 @@
-"""A grown tree together with the model that it records."""
+"""What ``G.graph`` records of how a tree grew, and whether that still holds."""
 
-import numpy as np
+from collections.abc import Mapping
+from typing import Any
 
-from ..core import records
-from ..core.checks import ParameterError, refuse
-from ..core.types import Array, Floats
+from ..core import checks
+from ..core.checks import ParameterError
+from ..core.records import recorded
+from ..masses.laws import law_from_record
 from ..trees.rooted import Rooted
-from ..trees.walks import sum_over_children
-from . import fitness as fitness_model
-from .model import GrowthModel, model_from_record
+from .model import GrowthModel, growth_model
+from .rules import recorded_rule
+from .rules.forest import RESTAURANT, restaurant_model
+from .stored import SLACK, fitness_of, members_masses, mismatch
 
 EDITED = (
     "so G has been edited and no longer fits the model that it records. A generator "
     "adopts it if given n=len(G) and initial_graph=G, and mass_mode='mean' fits it"
 )
-_SLACK = 1 + 1e-6  # for masses that were saved in single precision
 
 
-def fitness_of(tree: Rooted) -> Floats | None:
-    """The `fitness` attribute, which all vertices or none must have."""
-    if "fitness" not in tree.vertex_data:
-        return None
-    return checked_fitness(tree, tree.require("fitness", "though other vertices do"))
+def model_from_record(graph: Mapping[str, Any]) -> GrowthModel:
+    """The model that a generator recorded in ``G.graph``."""
+    if (name := recorded(graph, "model")) == RESTAURANT:
+        return restaurant_model(recorded(graph, "concentration"))
+    if (rule := recorded_rule(graph)) is None:
+        raise checks.refuse("G.graph['model']", "the name of a growth generator", name)
+    keys = ["eta", "beta", "mass_mode"] + ["delta", "planting"] * rule.plants
+    law = law_from_record(recorded(graph, "law"))
+    return growth_model(rule, law=law, **{key: recorded(graph, key) for key in keys})
 
 
-def checked_fitness(tree: Rooted, fitness: Floats) -> Floats:
-    """Refuse any stored fitness that is out of range. NaN is a missing one."""
-    if not (good := fitness_model.in_range(fitness) | np.isnan(fitness)).all():
-        v = good.argmin()
-        name = f"the 'fitness' of {tree.name(v)}"
-        raise refuse(name, fitness_model.ALLOWED, fitness[v])
-    return fitness
-
-
-def members_masses(tree: Rooted, mass: Floats, cluster_mass: Floats) -> Floats:
-    """The mass of each vertex's children, which its `cluster_mass` must cover."""
-    with np.errstate(over="ignore"):
-        members = sum_over_children(tree.parent, np.where(np.isnan(mass), 0.0, mass))
-    if (short := cluster_mass < members / _SLACK).any():
-        raise _mismatch(tree, short, "is less than the mass of")
-    return members
-
-
-def own_model(tree: Rooted) -> GrowthModel:
-    """The growth model in ``G.graph``, once the tree is seen still to fit it."""
+def recorded_model(tree: Rooted) -> GrowthModel:
+    """The model in ``G.graph``, once the tree is seen still to fit it."""
     model = model_from_record(tree.graph)
-    if (n := records.recorded(tree.graph, "n")) != len(tree):
+    if (n := recorded(tree.graph, "n")) != len(tree):
         raise ParameterError(
             f"G was grown with {n} vertices and has {len(tree)}, {EDITED}"
         )
@@ -56,6 +44,15 @@ def own_model(tree: Rooted) -> GrowthModel:
     return model
 
 
+def initial_size(tree: Rooted) -> int | None:
+    """The size of the initial graph, if that is recorded and still holds."""
+    size, step = tree.graph.get("initial_size"), tree.step
+    if size is None or step is None or tree.graph.get("n") != len(tree):
+        return None
+    size = checks.whole("G.graph['initial_size']", size, 1, len(tree))
+    return size if size == len(tree) or step[size - 1] < step[size] else None
+
+
 def _check_masses(tree: Rooted, model: GrowthModel) -> None:
     mass, cluster_mass = (
         tree.require(name, EDITED) for name in ("mass", "cluster_mass")
@@ -64,33 +61,20 @@ def _check_masses(tree: Rooted, model: GrowthModel) -> None:
         tree.require("fitness", EDITED)
     expected = members_masses(tree, mass, cluster_mass)
     if model.mass_mode == "mean":
-        expected = model.cluster_shapes(tree.in_degree, fitness_of(tree))
-    elif model.own or "initial_graph" in tree.graph:
+        expected = model.weights.of_clusters(tree.in_degree, fitness_of(tree))
+    elif model.weights.own or "initial_graph" in tree.graph:
         return
-    wrong = (cluster_mass < expected / _SLACK) | (cluster_mass / _SLACK > expected)
+    wrong = (cluster_mass < expected / SLACK) | (cluster_mass / SLACK > expected)
     if wrong.any():
-        raise _mismatch(tree, wrong, "does not match")
-
-
-def _mismatch(tree: Rooted, found: Array, how: str) -> ParameterError:
-    return ParameterError(
-        f"the 'cluster_mass' of {tree.name(found.argmax())} {how} its children, so the "
-        "tree has been edited. Delete that attribute and pass the tree to a generator "
-        "as initial_graph, with n=len(G), to renew it"
-    )
+        raise mismatch(tree, wrong, "does not match")
 
 
 def _check_rule(tree: Rooted, model: GrowthModel) -> None:
-    parent, step = tree.parent[1:], tree.arrival
-    if tree.step is None:
+    if tree.steps is None:
         raise ParameterError(f"{tree.name(0)} has no 'step', {EDITED}")
-    faults = {"is as old as its parent": (parent >= 0) & (step[1:] == step[parent])}
-    if model.rule != "forest":
-        faults["is a second root"] = parent < 0
-    if model.rule == "leaf":
-        a_childs_step = np.zeros_like(step)
-        a_childs_step[parent] = step[1:]
-        faults["has a sibling from another step"] = a_childs_step[parent] != step[1:]
-    for fault, found in faults.items():
-        if found.any():
-            raise ParameterError(f"{tree.name(found.argmax() + 1)} {fault}, {EDITED}")
+    history = model.rule.history(tree, tree.steps, given=1)
+    if history.is_tied.any():
+        vertex = tree.name(history.is_tied.argmax())
+        raise ParameterError(f"{vertex} is as old as its parent, {EDITED}")
+    if fault := history.fault:
+        raise ParameterError(f"{tree.name(fault.vertex)} {fault.what}, {EDITED}")

@@ -44,16 +44,16 @@ class Waves:
 
     def steps(self, earlier: Ints, rng: np.random.Generator) -> Ints:
         """Every vertex's step: those of the `earlier` ones, then the newcomers'."""
-        born = len(earlier)
-        next_step = int(earlier[-1]) + 1 if born else 0
-        step = np.arange(next_step - born, next_step + self.count, dtype=np.int64)
-        step[:born] = earlier
+        given = len(earlier)
+        next_step = int(earlier[-1]) + 1 if given else 0
+        step = np.arange(next_step - given, next_step + self.count, dtype=np.int64)
+        step[:given] = earlier
         if self.sizes is not None:
-            step[born:] = np.repeat(np.arange(len(self.sizes)) + next_step, self.sizes)
+            step[given:] = np.repeat(np.arange(len(self.sizes)) + next_step, self.sizes)
         elif self.rate is not None:
             # Whole steps are carried as an int, as they can pass a float's 53 bits.
             fraction = 0.0
-            for start, stop in chunks(born, len(step)):
+            for start, stop in chunks(given, len(step)):
                 gaps = rng.standard_exponential(stop - start)
                 times = gaps.cumsum() / self.rate + fraction
                 step[start:stop] = times

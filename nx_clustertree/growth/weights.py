@@ -3,11 +3,13 @@
 Samplers, probabilities, likelihoods and degree laws all take their shapes from here.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..core.types import Floats, Ints
+
+Planting: TypeAlias = Literal["per_vertex", "constant"]
 
 
 class Weights(NamedTuple):
@@ -19,6 +21,8 @@ class Weights(NamedTuple):
     """For a cluster's own mass: δ in a forest, and otherwise β."""
     planting: float = 0.0
     """For a planting mass: β − δ in a forest, and otherwise 0."""
+    planting_kind: Planting | None = None
+    """Whether each vertex has a planting mass, or the forest has one, or none has."""
 
     def of_clusters(self, members: Any, fitness: Floats | None = None) -> Any:
         """The shapes of clusters with these numbers of members."""
@@ -33,7 +37,8 @@ class Weights(NamedTuple):
         return _scaled(self.own, fitness)
 
     def of_planting_masses(self, fitness: Floats | None) -> Floats | float:
-        return _scaled(self.planting, fitness)
+        is_constant = self.planting_kind == "constant"
+        return self.planting if is_constant else _scaled(self.planting, fitness)
 
 
 def _scaled(shapes: Any, fitness: Floats | None) -> Any:

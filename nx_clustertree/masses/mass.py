@@ -11,9 +11,9 @@ from ..core import checks, extended
 from ..core.extended import ExtendedFloats
 from ..core.runtime import errstate
 from ..core.types import Floats
-from ..growth.model import ALLOWED_SHAPE, is_shape
 from .distribution import Constant, Distribution, Values
 from .laws import NAMED, Gamma, Law, MassLaw, Scaled, Stable, as_law
+from .mass_law import ALLOWED_SHAPE, is_shape
 from .numerics.density import Density
 from .scipy_laws import ScipyDistribution, adapt
 

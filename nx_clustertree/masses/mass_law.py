@@ -10,6 +10,13 @@ from ..core.extended import ExtendedFloats
 from ..core.types import Floats
 from .scipy_laws import DistributionLike, adapt
 
+MIN_SHAPE, MAX_SHAPE = 1e-6, 1e6
+ALLOWED_SHAPE = f"0 or a number from {MIN_SHAPE:g} to {MAX_SHAPE:g}"
+
+
+def is_shape(x: Any) -> Any:
+    return (x == 0) | ((x >= MIN_SHAPE) & (x <= MAX_SHAPE))
+
 
 class MassLaw(ABC):
     """A family of masses, indexed by shape.

@@ -15,7 +15,14 @@ from ..core.checks import ParameterError
 from ..core.types import Array, Ints
 from .columns import to_column
 from .from_graph import read_graph
-from .to_graph import MAX_GRAPH_VERTICES, build_graph, check_graph_type
+from .roots import integer_labels
+from .to_graph import (
+    MAX_GRAPH_VERTICES,
+    Graph,
+    build_graph,
+    check_graph_type,
+    memory_for_graph,
+)
 from .walks import parents_first, renumber
 
 if TYPE_CHECKING:
@@ -151,7 +158,7 @@ class TreeArrays:
         children = np.flatnonzero(self.parent >= 0)
         return np.column_stack([children, self.parent[children]])
 
-    def to_networkx(self, create_using: Any = None) -> nx.Graph:
+    def to_networkx(self, create_using: type[Graph] | Graph | None = None) -> Graph:
         """The same tree as a graph, with edges from child to parent.
 
         Parameters
@@ -180,15 +187,16 @@ class TreeArrays:
             )
         return self._rechecked()._build(create_using)
 
-    def _build(self, create_using: Any) -> nx.Graph:
-        G = build_graph(
-            create_using,
-            self.parent,
-            self.labels,
-            self.vertex_data,
-            self.edge_data,
-            self._listing,
-        )
+    def _build(self, create_using: Any) -> Any:
+        with memory_for_graph(len(self)):
+            G = build_graph(
+                create_using,
+                self.parent,
+                self.labels,
+                self.vertex_data,
+                self.edge_data,
+                self._listing,
+            )
         G.graph.update(self.graph)
         return G
 
@@ -214,7 +222,7 @@ class TreeArrays:
         return csr_array((ones, columns, offsets), shape=(len(self), len(self)))
 
     @classmethod
-    def from_networkx(cls, G: nx.Graph) -> TreeArrays:
+    def from_networkx(cls, G: nx.Graph | TreeArrays) -> TreeArrays:
         """Convert a networkx tree or forest, with all of its attributes.
 
         Parameters
@@ -264,7 +272,7 @@ def checked_parents(parent: Any) -> Ints:
     ):
         good = (array >= -1) & (array < len(array))
         checks.each("parent", array, good, f"-1 or a vertex below {len(array)}")
-    return np.ascontiguousarray(array, np.int32)
+    return np.require(array, np.int32, ["CONTIGUOUS", "ALIGNED"])
 
 
 def from_listing(
@@ -278,11 +286,10 @@ def from_listing(
     n = len(parent)
     if isinstance(labels, range):
         return TreeArrays(parent, vertex_data, edge_data, graph)
-    if not all(
-        (type(v) is int or isinstance(v, np.integer)) and 0 <= v < n for v in labels
-    ):
+    numbers = integer_labels(labels)
+    if numbers is None or not ((numbers >= 0) & (numbers < n)).all():
         return TreeArrays(parent, vertex_data, edge_data, graph, labels)
-    listing = np.array(labels, np.int32)
+    listing = numbers.astype(np.int32)
     order = np.argsort(listing)
     tree = TreeArrays(
         renumber(parent, order),

@@ -46,7 +46,7 @@ def positions(tree: Rooted, vertices: Ints, need: str) -> Floats:
     """One row of coordinates for each of `vertices`. `need` begins the error."""
     column = tree.column("position")
     column = np.full(len(vertices), None) if column is None else column[vertices]
-    if column.dtype == object:
+    if column.dtype.kind not in "iuf":
         rows = [_coordinates(value) for value in to_values(column)]
         blank = np.full(len(rows[0]), np.nan)
         column = np.array([row if len(row) == len(blank) else blank for row in rows])

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+from networkx.classes.coreviews import FilterAtlas
 
 from ..core.checks import ParameterError, refuse, show
 from ..core.compiled import kernel
-from ..core.types import Array, Floats, Ints
-from .columns import Gathered, to_numbers
+from ..core.types import Array, Ints
+from .columns import Gathered
+from .roots import by_seniority, paths_point_to_parents
 from .walks import cycle_error
 
 
@@ -28,7 +30,10 @@ def read_graph(G: Any, name: str = "G") -> Reading:
         raise refuse(name, "a networkx graph or a TreeArrays", G)
     labels: Sequence[Any] = list(G)
     rows = G._node.values()
-    if (whole := _viewed(G)) is not G:  # a view of few nodes lists them in hash order
+    if isinstance(whole := G._node, FilterAtlas):
+        # A view of few nodes lists them in hash order, not in that of its graph.
+        while isinstance(whole, FilterAtlas):
+            whole = whole._atlas
         labels = list(filter(set(labels).__contains__, whole))
         rows = map(G._node.__getitem__, labels)
     n, vertex_data = len(labels), Gathered(list(rows))
@@ -49,36 +54,9 @@ def read_graph(G: Any, name: str = "G") -> Reading:
     if G.is_directed():
         parent = _follow_arrows(G, source, target, labels, vertex_data)
     else:
-        born = _birth_times(G, labels, vertex_data)
-        parent = _orient(degree, source, target, labels, born)
+        eldest = by_seniority(G, source, target, labels, vertex_data)
+        parent = _orient(degree, source, target, labels, eldest)
     return Reading(parent, labels, vertex_data, _EdgeData(G, parent, labels))
-
-
-def _viewed(G: nx.Graph) -> nx.Graph:
-    while hasattr(G, "_graph"):
-        G = G._graph
-    return G
-
-
-def _birth_times(
-    G: nx.Graph, labels: Sequence[Any], data: Mapping[Any, Array]
-) -> Floats | None:
-    """Numbers that never fall from parent to child, if G's attributes have any."""
-    if "step" in data:
-        return to_numbers("step", data["step"], labels)
-    # Other graphs use these names for other things, so lengths must go with them.
-    *_, edge = next(iter(G.edges(data=True)), [{}])
-    if "length" in edge and _holds_floats(data, "height"):
-        born = data["time"] if _holds_floats(data, "time") else -data["height"]
-        # Across a branch of length 0, our trees list the parent after its child.
-        rank = np.empty(len(born))
-        rank[np.lexsort([-np.arange(len(born)), born])] = np.arange(len(born))
-        return rank
-    return None
-
-
-def _holds_floats(data: Mapping[Any, Array], name: str) -> bool:
-    return name in data and data[name].dtype == float and data[name].ndim == 1
 
 
 def _follow_arrows(
@@ -93,9 +71,8 @@ def _follow_arrows(
     upward, downward = (
         bool(degree.max(initial=0) <= 1) for degree in (out_degree, in_degree)
     )
-    if upward and downward and (born := _birth_times(G, labels, data)) is not None:
-        later = born[target] - born[source]
-        upward = not ((later > 0).any() and (later >= 0).all())
+    if upward and downward and len(source):
+        upward = paths_point_to_parents(G, source, target, labels, data)
     if not (upward or downward):
         raise ParameterError(
             "G must be a tree or a forest whose edges all point to parents or all to "
@@ -109,17 +86,12 @@ def _follow_arrows(
 
 
 def _orient(
-    degree: Ints,
-    source: Ints,
-    target: Ints,
-    labels: Sequence[Any],
-    born: Floats | None,
+    degree: Ints, source: Ints, target: Ints, labels: Sequence[Any], eldest: Ints
 ) -> Ints:
-    """Root each component of an undirected graph at its first-born vertex."""
+    """Root each component of an undirected graph at its first vertex in `eldest`."""
     n = len(labels)
     if (loops := source[source == target]).size:
         raise cycle_error(labels[loops[0]])
-    eldest = np.arange(n) if born is None else np.argsort(born, kind="stable")
     offset = np.concatenate([[0], np.cumsum(degree)])
     parent = np.full(n, -2, np.int32)
     on_cycle = _search.over(n)(offset, target, eldest, parent, np.empty(n, np.int32))

@@ -14,6 +14,7 @@ from ..core.types import Array, Floats, Ints
 from .arrays import TreeArrays
 from .columns import to_numbers, to_steps
 from .from_graph import read_graph
+from .roots import integer_labels
 from .walks import (
     parents_first,
     renumber,
@@ -28,9 +29,10 @@ AnyTree: TypeAlias = "nx.Graph | TreeArrays"
 class Rooted:
     """A user's tree or forest, numbered 0 … n−1 by birth, so parents come first.
 
-    Vertices are sorted by `step`. Ties keep the graph's order, except that no child
-    precedes its parent. In a diffusion tree that puts the old path first at a split.
-    The arrays may be the user's own, so never write to them.
+    Vertices are sorted by `step`. With no steps, they are sorted by label if the labels
+    are integers that rise from every parent to its children. Ties keep the graph's
+    order, except that no child precedes its parent. In a diffusion tree that puts the
+    old path first at a split. The arrays may be the user's own, so never write to them.
     """
 
     def __init__(self, G: AnyTree, name: str = "G") -> None:
@@ -49,8 +51,10 @@ class Rooted:
         self._listed_labels = labels
         self._whose = "" if name == "G" else f" of {name}"
 
-        order = parents_first(parent, labels, listing)
         step = to_steps(self.vertex_data.get("step"), labels)
+        if step is None:
+            listing = _by_rising_labels(parent, labels, listing)
+        order = parents_first(parent, labels, listing)
         self._stepless: int | None = None
         if step is not None and step.dtype.kind == "f" and not np.isfinite(step).all():
             self._stepless = int(np.isfinite(step).argmin())
@@ -100,17 +104,28 @@ class Rooted:
         return sum_over_children(self.parent, (self.in_degree == 0).astype(np.int64))
 
     @property
-    def arrival(self) -> Array:
-        """The steps, or one vertex per step if there are none.
-
-        Where only some vertices have one, `step` is None and this raises.
-        """
+    def steps(self) -> Array | None:
+        """`step`, for callers that cannot make do if only some vertices have one."""
         if self._stepless is not None:
             raise ParameterError(
                 f"vertex {show(self._listed_labels[self._stepless])}{self._whose} has "
                 "no finite 'step' though others do: give every vertex one, or none"
             )
-        return np.arange(len(self)) if self.step is None else self.step
+        return self.step
+
+    @property
+    def arrival(self) -> Array:
+        """The steps, or one vertex per step if there are none."""
+        return self.one_per_step() if (step := self.steps) is None else step
+
+    def one_per_step(self) -> Ints:
+        """The steps 0, 1, 2, …, unless `from_table` has marked the order as unknown."""
+        if (undated := self.numbers("undated")) is not None and (undated == 1).any():
+            raise ParameterError(
+                "the order in which G grew is unknown, as its table had no times and "
+                "its rows were in no order: give from_table the times"
+            )
+        return np.arange(len(self))
 
     def column(self, name: Any, *, edge: bool = False) -> Array | None:
         """An attribute as it is stored, or None if no vertex (or edge) has it."""
@@ -144,7 +159,21 @@ class Rooted:
         return values
 
     def _by_birth(self, column: Array) -> Array:
-        return column if self.order is None else column[self.order]
+        column = column if self.order is None else column[self.order]
+        return np.require(column, requirements="A")  # kernels need aligned arrays
+
+
+def _by_rising_labels(
+    parent: Ints, labels: Sequence[Any], listing: Ints | None
+) -> Ints | None:
+    """The order of the labels if they can be that of birth, and otherwise `listing`."""
+    if isinstance(labels, range):
+        rises = listing is None or (parent < np.arange(len(parent))).all()
+        return None if rises else listing
+    numbers = integer_labels(labels)
+    if numbers is not None and ((parent < 0) | (numbers > numbers[parent])).all():
+        return numbers.argsort()
+    return listing
 
 
 def _check_parents_are_older(parent: Ints, step: Array, labels: Sequence[Any]) -> None:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..core.runtime import collector_paused
+from ..core.types import Array
 from .rooted import AnyTree, Rooted
+from .walks import sum_from_root
 
 
 def clusters(G: AnyTree) -> dict[Any, list[Any]]:
@@ -61,8 +63,8 @@ def tree_statistics(G: AnyTree) -> dict[str, Any]:
         all vertices, in edges from the root; ``max_in_degree``, the most children;
         and ``sackin``, the sum of the leaves' depths. A binary tree also has
         ``colless``, the sum over its splits of the difference in leaves between the
-        two sides. Its root may have one child, as a diffusion tree's origin does;
-        that stem counts towards every depth.
+        two sides. Its root may have one child. In a diffusion tree or a phylogeny
+        that edge is a stem, and depths are measured from its lower end.
 
     Raises
     ------
@@ -78,11 +80,13 @@ def tree_statistics(G: AnyTree) -> dict[str, Any]:
     tree = Rooted(G)
     parent, size, depth = tree.parent, tree.in_degree, tree.depth
     is_leaf, is_root = size == 0, parent < 0
+    if (origins := _origins(tree)).any():
+        depth = (depth - sum_from_root(parent, origins.astype(np.int64))).clip(0)
     statistics = {
         "leaves": int(is_leaf.sum()),
         "roots": int(is_root.sum()),
         "max_depth": int(depth.max(initial=0)),
-        "mean_depth": int(depth.sum()) / max(len(tree), 1),
+        "mean_depth": int(depth.sum()) / max(len(tree) - int(origins.sum()), 1),
         "max_in_degree": int(size.max(initial=0)),
         "sackin": int(depth[is_leaf].sum()),
     }
@@ -93,3 +97,17 @@ def tree_statistics(G: AnyTree) -> dict[str, Any]:
         imbalance = abs(2 * leaves[sides] - leaves[parent[sides]])
         statistics["colless"] = int(imbalance.sum()) // 2
     return statistics
+
+
+def _origins(tree: Rooted) -> Array:
+    """A mask of the roots that only hold up a stem, above a tree with branch lengths.
+
+    In a tree that grew, or any other with chains, a root may have one child by chance.
+    """
+    has_one_child, is_root = tree.in_degree == 1, tree.parent < 0
+    origins = has_one_child & is_root
+    if tree.step is not None or not origins.any():
+        return np.zeros(len(tree), bool)
+    all_fork = not (has_one_child & ~is_root).any()
+    is_dated = (all_fork or "height" in tree.vertex_data) and "length" in tree.edge_data
+    return origins & is_dated

@@ -1,9 +1,9 @@
 """Building a networkx graph from arrays, which is most of a generator's time."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import repeat
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import networkx as nx
 import numpy as np
@@ -13,6 +13,13 @@ from ..core.runtime import collector_paused
 from ..core.types import Array, Ints
 from .columns import to_values
 from .walks import parents_first
+
+if TYPE_CHECKING:  # a default needs Python 3.13, or else a type checker
+    import typing_extensions
+
+    Graph = typing_extensions.TypeVar("Graph", bound=nx.Graph, default=nx.DiGraph)
+else:
+    Graph = TypeVar("Graph")
 
 MAX_GRAPH_VERTICES = 10**8
 
@@ -28,6 +35,20 @@ def check_graph_type(create_using: Any, allowed: str = "") -> None:
     if not (usable or create_using is None):
         allowed += "a networkx graph class or a graph that is not frozen"
         raise refuse("create_using", allowed, create_using)
+
+
+@contextmanager
+def memory_for_graph(n: int) -> Iterator[None]:
+    """Say how much memory n vertices need if it runs out, and if possible at once."""
+    try:
+        np.empty(400 * n, np.uint8)  # the least that any graph takes; it is not touched
+        yield
+    except MemoryError:
+        raise MemoryError(
+            f"a networkx graph of {n:,} vertices needs about {n / 1e6:.2g} GB of "
+            "memory, which this process cannot have: create_using=nxc.TreeArrays gives "
+            "the same tree in a twentieth of that"
+        ) from None
 
 
 def build_graph(
@@ -67,7 +88,7 @@ def build_graph(
 
 def _rows(columns: Mapping[Any, Array], n: int) -> Rows:
     """One new attribute dict for each of n items."""
-    rows = list(map(dict.copy, repeat(_blank_row(*columns), n)))
+    rows = list(map(dict.copy, repeat(dict.fromkeys(columns), n)))
     for name, column in columns.items():
         for row, value in zip(rows, to_values(column), strict=True):
             row[name] = value
@@ -76,18 +97,6 @@ def _rows(columns: Mapping[Any, Array], n: int) -> Rows:
                 if row[name] is None:
                     del row[name]
     return rows
-
-
-@lru_cache(maxsize=32, typed=True)
-def _blank_row(*names: Any) -> dict[Any, Any]:
-    """A dict whose copies share its keys (PEP 412), which halves their size."""
-    row: dict[Any, Any] = {}
-    owner = type("Row", (), {})
-    for _ in range(32 if names else 0):  # the first ones have room for 30 keys
-        row = vars(owner())
-        for name in names:
-            row[name] = None
-    return row.copy()
 
 
 def _fill_in_place(

@@ -8,7 +8,7 @@ from scipy import integrate, stats
 
 import nx_clustertree as nxc
 from tests import evidence
-from tests import naive_likelihood as naive
+from tests.diffusion import naive_likelihood as naive
 
 score = nxc.diffusion_log_likelihood
 
@@ -140,7 +140,7 @@ def test_tips_may_differ_by_rounding():
     ("text", "keywords", "message"),
     [
         ("((a:50,b:49):50,c:100);", {}, r"vertex 1 \('b'\) is at 99 .*times=False"),
-        ("((a,b,c),d);", {"times": False}, r"\(above 'a'\) is a polytomy.*resolve"),
+        ("((a,b,c),d);", {"times": False}, r"\(above 'a'\) is a polytomy"),
         ("((a)x,d);", {"times": False}, r"\('x'\) has one child"),
         ("(a,b);", {}, "no 'length' or 'height'.*times=False"),
         ("(a:1,b);", {}, r"above vertex 1 \('b'\) has no 'length'"),

@@ -7,7 +7,7 @@ from scipy import stats
 
 import nx_clustertree as nxc
 from tests import evidence
-from tests import naive_likelihood as naive
+from tests.growth import naive_likelihood as naive
 from tests.growth.rules import GENERATORS, SHAPES, every_rule
 
 score = nxc.growth_log_likelihood
@@ -98,7 +98,8 @@ def test_agrees_with_a_replay(rule, mass_mode, fitness, initial):
         ([-1], [0], "free", None, 1),
         ([-1, -1], [0, 1], "free", None, 0),
         ([-1, 0, 0], [0, 1, 2], "leaf", None, 0),
-        ([-1, 0, 1], [0, 1, 1], "forest", None, 0),
+        ([-1, 0, 1], [0, 1, 1], "forest", None, 1 / 4),
+        ([-1, 0, 1], [0, 1, 1], "leaf", None, 0),
     ],
 )
 def test_known_answers_at_the_defaults(parents, steps, rule, mass_mode, probability):
@@ -193,3 +194,44 @@ def test_a_cluster_lighter_than_its_members_is_refused():
     G.nodes[0]["cluster_mass"] = 0.0
     with pytest.raises(nxc.ParameterError, match="vertex 0 is less than"):
         score(G, "free", mass_mode="intrinsic")
+
+
+@pytest.mark.parametrize("rule", ["free", "forest"])
+@pytest.mark.parametrize("mass_mode", ["mean", "redrawn"])
+def test_a_link_within_a_step_counts_as_a_link_to_any_earlier_vertex(rule, mass_mode):
+    def chance(x, y):
+        parents = [-1, 0, 0, 1, 0, x, -1 if rule == "forest" else 1, 0, y, 3]
+        data = {"step": [0, 1, 2, 3] + [4] * 6, "fitness": np.arange(1.0, 11)}
+        T = nxc.TreeArrays(parents, data)
+        return math.exp(score(T, rule, **SHAPES[rule], mass_mode=mass_mode))
+
+    any_earlier = sum(chance(x, y) for x in range(4) for y in range(4))
+    assert chance(4, 7) == pytest.approx(any_earlier, rel=1e-12)
+
+
+@pytest.mark.parametrize("rule", ["free", "forest"])
+@pytest.mark.parametrize("mass_mode", ["mean", "intrinsic"])
+def test_a_link_within_a_step_counts_towards_later_degrees(rule, mass_mode):
+    G = GENERATORS[rule](80, fitness=stats.uniform(1, 2), seed=1)
+    G.graph.clear()
+    nx.set_node_attributes(G, {v: (v + 7) // 8 for v in G}, "step")
+    assert sum(G.nodes[v]["step"] == G.nodes[p]["step"] for v, p in G.edges) > 3
+    shapes = {"delta": None} | SHAPES[rule]
+    expected = naive.growth(G, rule, **shapes, mass_mode=mass_mode)
+    assert score(G, rule, **shapes, mass_mode=mass_mode) == pytest.approx(expected)
+
+
+@every_rule
+def test_the_steps_of_an_initial_graph_are_not_scored(rule):
+    start = nxc.cluster_free_tree(30, mass_mode="mean", seed=1)
+    G = GENERATORS[rule](60, **SHAPES[rule], rate=3, initial_graph=start, seed=1)
+    shapes = {"delta": None} | SHAPES[rule]
+    for mode in "intrinsic", "mean":
+        expected = naive.growth(G, rule, **shapes, mass_mode=mode)
+        assert score(G, rule, **shapes, mass_mode=mode) == pytest.approx(expected)
+
+
+def test_a_model_may_be_given_as_its_generator():
+    G = nxc.cluster_leaf_tree(30, seed=1)
+    assert score(G, "leaf") == score(G, nxc.cluster_leaf_tree)
+    assert score(G, "leaf") == score(G, "cluster_leaf_tree")

@@ -14,16 +14,16 @@ from tests import evidence
 def test_picks_follow_the_latest_weights(heavy):
     rng = np.random.default_rng(1)
     slots, changes = 40, 3000
-    bag, total = _as_memoryviews(urn.empty(changes + slots, heavy)), 0
+    bag = _as_memoryviews(urn.empty(changes + slots, heavy))
     # Vast weights come and go first, and must leave no trace.
     passing = extended.from_logs(rng.standard_cauchy(changes) * 10)
     for weight in passing.tolist():
-        total = urn.put(bag, total, int(rng.integers(slots)), weight)
+        urn.put(bag, int(rng.integers(slots)), weight)
     weights = rng.lognormal(size=slots)
     for slot, weight in enumerate(weights.tolist()):
-        total = urn.put(bag, total, slot, weight)
+        urn.put(bag, slot, weight)
 
-    points = rng.random(40_000) * urn.bound(bag, total)
+    points = rng.random(40_000) * urn.bound(bag)
     picks = [urn.trial(bag, x, rng) for x in points.tolist()]
     accepted = [slot for slot in picks if slot >= 0]
     assert len(accepted) > len(picks) / 2

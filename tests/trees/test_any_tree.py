@@ -216,3 +216,104 @@ def test_edited_arrays_are_checked_again():
     T.parent[2] = 10**9
     with pytest.raises(nxc.ParameterError, match=r"parent\[2\]"):
         T.to_scipy_sparse()
+
+
+def newick(text):
+    return nxc.read_newick(io.StringIO(text))
+
+
+def test_the_named_root_of_an_undirected_tree(tmp_path):
+    G = newick("((a,b),(c,d));").to_undirected()
+    nx.write_graphml(G, tmp_path / "tree")
+    for tree in G, nx.read_graphml(tmp_path / "tree"), nxc.TreeArrays.from_networkx(G):
+        assert nxc.tree_statistics(tree)["leaves"] == 4
+    G.graph["root"] = "nobody"
+    with pytest.raises(nxc.ParameterError, match="'nobody', which is not a vertex"):
+        nxc.clusters(G)
+
+
+def test_the_roots_that_networkx_names():
+    G = nx.random_labeled_rooted_tree(30, seed=1)
+    assert set(nxc.clusters(G)[G.graph["root"]]) == set(G[G.graph["root"]])
+    G = nx.random_labeled_rooted_forest(30, seed=2)
+    parent = nxc.TreeArrays.from_networkx(G).parent
+    assert set(np.flatnonzero(parent < 0)) == G.graph["roots"]
+
+
+def test_the_named_root_of_a_directed_path():
+    G = nx.path_graph(3, nx.DiGraph)
+    for root, expected in (0, {0: [1], 1: [2]}), (2, {2: [1], 1: [0]}):
+        G.graph["root"] = root
+        assert nxc.clusters(G) == expected
+    G.graph["root"] = 1
+    with pytest.raises(nxc.ParameterError, match="one end of a directed path"):
+        nxc.clusters(G)
+
+
+def test_a_named_root_is_read_only_where_the_root_is_open():
+    for G in nxc.cluster_free_tree(9, seed=1), nxc.dirichlet_diffusion_tree(9, seed=1):
+        expected, G.graph["root"] = nxc.clusters(G), "nobody"
+        assert nxc.clusters(G) == nxc.clusters(G.to_undirected()) == expected
+    G = nx.path_graph(3)
+    nx.set_node_attributes(G, 0, "step")
+    G.graph["root"] = 1
+    assert nxc.clusters(G) == {1: [0, 2]}
+
+
+@pytest.mark.parametrize("heights", [[0, 0, 0, 1, 2], [0, 0, 0, 1.5, 2], "00012"])
+def test_heights_of_any_type_show_the_root(heights):
+    G = nx.Graph()
+    G.add_weighted_edges_from([(0, 3, 1), (1, 3, 1), (3, 4, 1), (2, 4, 2)], "length")
+    nx.set_node_attributes(G, dict(enumerate(heights)), "height")
+    assert nxc.clusters(G)[4] == [3, 2]
+
+
+def test_rising_labels_give_the_birth_order_of_a_copy():
+    B = nx.barabasi_albert_graph(2000, 1, seed=1)
+    downward = nx.bfs_tree(B, 0)
+    for v in range(5, 60):
+        keep = nx.descendants(downward, v) | {v}
+        expected = [(p, sorted(downward[p])) for p in sorted(keep) if downward[p]]
+        for tree in B.subgraph(keep), B.subgraph(keep).copy():
+            assert list(nxc.clusters(tree).items()) == expected
+
+
+def test_labels_that_cannot_rise_leave_the_node_order():
+    assert nxc.clusters(nx.Graph([(5, 1), (5, 2)])) == {5: [1, 2]}
+    assert nxc.clusters(nx.Graph([(10**30, 7), (7, 9)])) == {7: [9, 10**30]}
+
+
+@pytest.mark.parametrize("own", [None, nx.DiGraph(), "mine"])
+def test_a_subclass_with_a_graph_of_its_own_is_no_view(own):
+    class Wrapper(nx.DiGraph):
+        _graph = own
+
+    assert nxc.clusters(nx.freeze(Wrapper([(1, 0), (2, 0)]))) == {0: [1, 2]}
+
+
+def test_arrays_that_are_not_aligned():
+    T = nxc.dirichlet_diffusion_tree(9, create_using=nxc.TreeArrays, seed=1)
+
+    def shifted(array):
+        return np.frombuffer(b"x" + array.tobytes(), array.dtype, offset=1)
+
+    order = Rooted(T).order
+    for tree in T, nxc.TreeArrays(Rooted(T).parent, {}, {"length": T["length"][order]}):
+        odd = nxc.TreeArrays(
+            shifted(tree.parent), {}, {"length": shifted(tree["length"])}
+        )
+        assert nxc.tree_statistics(odd) == nxc.tree_statistics(T)
+        assert nxc.diffusion_log_likelihood(odd) == pytest.approx(
+            nxc.diffusion_log_likelihood(T)
+        )
+
+
+def test_a_position_that_is_text_is_named():
+    T = nxc.dirichlet_diffusion_tree(3, create_using=nxc.TreeArrays, seed=1)
+    T.vertex_data["position"] = np.array(["north"] * 6)
+    for use in (
+        nxc.draw_diffusion_tree,
+        lambda T: nxc.diffusion_log_likelihood(T, sigma=1),
+    ):
+        with pytest.raises(nxc.ParameterError, match="finite coordinates"):
+            use(T)

@@ -16,20 +16,21 @@ from ...masses.distribution import Distribution
 from ...masses.laws import Gamma
 from ...trees.arrays import TreeArrays
 from ...trees.rooted import AnyTree, Rooted
-from .. import generators
-from ..model import GROWERS, GrowthModel, model_from_record
-from ..provenance import fitness_of, own_model
+from ..model import GrowthModel
+from ..provenance import model_from_record, recorded_model
+from ..rules import as_rule
+from ..rules.forest import chinese_restaurant_forest
+from ..stored import fitness_of
 from ..weights import Weights
 from .fitness import FitnessLaw
 from .intrinsic import IntrinsicLaw
 from .law import DegreeLaw
 from .mean import MeanLaw
 
-_GROWERS = [getattr(generators, name) for name in GROWERS]
 _NOT_OF_THE_MODEL = {"n", "create_using", "seed", "initial_graph"}
 
 
-def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
+def degree_law(G: AnyTree | Callable[..., Any] | str, **parameters: Any) -> DegreeLaw:
     """The limiting distribution of a vertex's in-degree, as the tree grows.
 
     A law is known for `cluster_free_tree`, and for `affine_forest` with planting per
@@ -45,8 +46,8 @@ def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
 
     Parameters
     ----------
-    G : tree or generator
-        A tree from one of the generators, or the generator itself.
+    G : tree, generator or str
+        A tree from one of the generators, or the generator itself, or its name.
     **parameters
         With a generator, the arguments that define its model.
 
@@ -76,7 +77,7 @@ def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
             "G is a fit: pass its generator, as in "
             "degree_law(nxc.cluster_free_tree, **fit.params)"
         )
-    if callable(G):
+    if callable(G) or isinstance(G, str):
         return _of_generator(G, parameters)
     if parameters:
         raise ParameterError(
@@ -86,15 +87,11 @@ def degree_law(G: AnyTree | Callable[..., Any], **parameters: Any) -> DegreeLaw:
     return _of_tree(Rooted(G))
 
 
-def _of_generator(
-    generator: Callable[..., Any], parameters: dict[str, Any]
-) -> DegreeLaw:
-    if generator is dirichlet_diffusion_tree:
+def _of_generator(model: Any, parameters: dict[str, Any]) -> DegreeLaw:
+    if model is dirichlet_diffusion_tree:
         raise _unknown("a diffusion tree")
-    if generator not in _GROWERS:
-        raise checks.refuse(
-            "G", "a tree or one of this package's generators", generator
-        )
+    is_restaurant = model is chinese_restaurant_forest
+    generator = model if is_restaurant else as_rule("G", model).generator
     allowed = inspect.signature(generator).parameters.keys() - _NOT_OF_THE_MODEL
     for name in parameters:
         checks.choice("each parameter of the model", name, sorted(allowed))
@@ -110,7 +107,7 @@ def _of_generator(
 def _of_tree(tree: Rooted) -> DegreeLaw:
     if tree.graph.get("model") == dirichlet_diffusion_tree.__name__:
         raise _unknown("a diffusion tree")
-    model, values, fitness = own_model(tree), fitness_of(tree), None
+    model, values, fitness = recorded_model(tree), fitness_of(tree), None
     if values is not None or "fitness" in tree.graph:
         record = tree.graph.get("fitness", records.CUSTOM)
         if record == records.CUSTOM:
@@ -124,11 +121,12 @@ def _of_tree(tree: Rooted) -> DegreeLaw:
 def _of_model(
     model: GrowthModel, graph: Mapping[str, Any], fitness: Distribution | None
 ) -> DegreeLaw:
-    if model.rule not in ("free", "forest"):
-        raise _unknown(f"{model.rule} attachment")
-    if model.planting == "constant":
+    if not model.rule.has_degree_law:
+        raise _unknown(f"{model.rule.name} attachment")
+    weights = model.weights
+    if weights.planting_kind == "constant":
         raise _unknown("a forest with one constant planting mass")
-    if model.own == 0:
+    if weights.own == 0:
         raise _unknown("beta=0")
     if "arrivals" in graph:
         raise _unknown("listed arrivals, which do not say how waves go on")
@@ -138,10 +136,9 @@ def _of_model(
             raise _unknown(f"{mode} masses with law={law.name}")
         if "rate" in graph:
             raise _unknown(f"redrawn masses with law={law.name} that arrive in waves")
-    weights = Weights(model.eta, model.own, model.beta - model.own)
     if fitness is None:
         return _without_fitness(weights, mode == "intrinsic")
-    if mode == "intrinsic" or model.rule == "forest":
+    if mode == "intrinsic" or model.rule.plants:
         raise _unknown("fitness with intrinsic masses, or in a forest")
     if fitness.support()[1] == math.inf:
         raise _unknown("unbounded fitness")

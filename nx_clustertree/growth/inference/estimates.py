@@ -8,14 +8,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import partial
 
+from ...fitting.likelihood import Likelihood
 from ...fitting.search import Point, Range, estimate, interval, ties
-from ..model import MAX_SHAPE, MIN_SHAPE
-from .history import History
-from .likelihood import Likelihood, allows_zero_beta
-from .masses import MassLikelihood
-from .shapes import ShapeLikelihood
+from ...masses.mass_law import MAX_SHAPE, MIN_SHAPE
+from ..weights import Weights
+from .masses import CarriedMasses
+from .observation import Observation
 
-_SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
+_SHAPES, _ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,19 @@ class Estimate:
     point: Point
     ranges: dict[str, Range]
     """Of the coordinates that were fitted. The others are fixed."""
-    is_forest: bool
+    plants: bool
 
     @property
     def params(self) -> Point:
         eta, beta, odds = (self.point[name] for name in ("eta", "beta", "odds"))
         params = {"eta": eta, "beta": beta}
-        return params | {"delta": beta / (1 + odds)} if self.is_forest else params
+        return params | {"delta": beta / (1 + odds)} if self.plants else params
 
-    def log_likelihood(self, exact: bool = True) -> float:
-        return _by_beta(self.likelihood, **self.point, exact=exact)
+    def log_likelihood(self) -> float:
+        return _by_beta(self.likelihood, **self.point)
 
     def intervals(self) -> dict[str, tuple[float, float]]:
-        f = partial(_by_beta, self.likelihood)
+        f = partial(_by_beta, self.likelihood.approximate)
         found = {
             name: interval(f, self.ranges, self.point, name)
             for name in self.ranges
@@ -49,10 +49,10 @@ class Estimate:
         elif "odds" in self.ranges:
             point, ranges = self.params | self.point, dict(self.ranges)
             del point["beta"]
-            ranges["delta"] = Range(MIN_SHAPE / ODDS.high, ranges.pop("beta").high)
-            f = partial(_by_delta, self.likelihood)
+            ranges["delta"] = Range(MIN_SHAPE / _ODDS.high, ranges.pop("beta").high)
+            f = partial(_by_delta, self.likelihood.approximate)
             found["delta"] = interval(f, ranges, point, "delta")
-        elif self.is_forest:  # with no planting masses, δ is β
+        elif self.plants:  # with no planting masses, δ is β
             found["delta"] = found["beta"]
         return found
 
@@ -64,65 +64,52 @@ class Estimate:
         ]
 
 
-def _by_beta(
-    likelihood: Likelihood, eta: float, beta: float, odds: float, exact: bool = False
-) -> float:
-    return _by_delta(likelihood, eta, beta / (1 + odds), odds, exact)
+def _by_beta(likelihood: Likelihood, eta: float, beta: float, odds: float) -> float:
+    return _by_delta(likelihood, eta, beta / (1 + odds), odds)
 
 
-def _by_delta(
-    likelihood: Likelihood, eta: float, delta: float, odds: float, exact: bool = False
-) -> float:
-    return likelihood(eta, delta, delta * odds, exact)
+def _by_delta(likelihood: Likelihood, eta: float, delta: float, odds: float) -> float:
+    return likelihood(Weights(eta, delta, delta * odds))
 
 
-def best_estimate(
-    likelihood: Likelihood,
-    history: History,
-    *,
-    zeros: Point | None = None,
-    **fixed: float,
+def _best(
+    likelihood: Likelihood, plants: bool, fixed: Point, *zeros: list[str]
 ) -> Estimate:
-    """Fit all but the `fixed` shapes. `zeros` count as fitted, but are held at 0."""
-    ranges = {name: _SHAPES for name in ("eta", "beta") if name not in fixed}
-    is_forest = history.rule == "forest"
-    if is_forest and "odds" not in fixed:
-        ranges["odds"] = ODDS
-    if (history.picked >= 0).all() and isinstance(likelihood, ShapeLikelihood):
-        fixed["odds"] = 0.0  # no newcomer is a root
-    point = estimate(partial(_by_beta, likelihood), ranges, **fixed | (zeros or {}))
-    return Estimate(likelihood, point, ranges, is_forest)
+    """Fit all but the `fixed` coordinates, with each list of `zeros` held at 0 in turn.
+
+    A search in logarithms cannot reach 0. Of equally good estimates the first is taken.
+    """
+    ranges = {"eta": _SHAPES, "beta": _SHAPES} | ({"odds": _ODDS} if plants else {})
+    ranges = {name: ranges[name] for name in ranges if name not in fixed}
+    f = partial(_by_beta, likelihood.approximate)
+    points = (estimate(f, ranges, **fixed | dict.fromkeys(held, 0.0)) for held in zeros)
+    return _first_of_the_best([Estimate(likelihood, p, ranges, plants) for p in points])
 
 
-def first_of_the_best(*estimates: Estimate) -> Estimate:
-    values = [each.log_likelihood(exact=False) for each in estimates]
-    best = max(values)
-    return next(
-        e for e, value in zip(estimates, values, strict=True) if ties(value, best)
+def _first_of_the_best(estimates: list[Estimate]) -> Estimate:
+    values = [_by_beta(each.likelihood.approximate, **each.point) for each in estimates]
+    pairs = zip(estimates, values, strict=True)
+    return next(each for each, value in pairs if ties(value, max(values)))
+
+
+def from_choices(
+    likelihood: Likelihood, seen: Observation, has_scale: bool
+) -> Estimate:
+    """With no scale η is 1, unless it is best at 0, where β is 1 instead."""
+    plants = seen.rule.plants
+    always = [] if (seen.history.picked < 0).any() else ["odds"]
+    zero_eta = ["eta", *always]
+    others = [["beta", *always], always] if seen.allows_zero_beta else [always]
+    if has_scale:
+        return _best(likelihood, plants, {}, zero_eta, *others)
+    uniform = _best(likelihood, plants, {"beta": 1.0}, zero_eta)
+    return _first_of_the_best(
+        [uniform, _best(likelihood, plants, {"eta": 1.0}, *others)]
     )
 
 
-def ratios(likelihood: ShapeLikelihood, history: History) -> Estimate:
-    """With no scale η is 1, unless it is best at 0, where β is 1 instead."""
-    fit = partial(best_estimate, likelihood, history)
-    edges = [fit(zeros={"eta": 0.0}, beta=1.0)]
-    if allows_zero_beta(history):
-        edges.append(fit(zeros={"beta": 0.0}, eta=1.0))
-    return first_of_the_best(*edges, fit(eta=1.0))
-
-
-def ratios_and_scale(likelihood: ShapeLikelihood, history: History) -> Estimate:
-    fit = partial(best_estimate, likelihood, history)
-    names = ["eta", "beta"] if allows_zero_beta(history) else ["eta"]
-    return first_of_the_best(*(fit(zeros={name: 0.0}) for name in names), fit())
-
-
-def from_masses(likelihood: MassLikelihood, history: History) -> Estimate:
+def from_masses(masses: CarriedMasses, plants: bool) -> Estimate:
     """A kind of mass that the tree lacks has shape 0 for certain."""
-    kinds = {
-        "eta": likelihood.member,
-        "beta": likelihood.own,
-        "odds": likelihood.planting,
-    }
-    absent = {name: 0.0 for name, sample in kinds.items() if sample.is_absent}
-    return best_estimate(likelihood, history, zeros={}, **absent)
+    names = {"member": "eta", "own": "beta", "planting": "odds"}
+    absent = {names[kind]: 0.0 for kind in masses.absent}
+    return _best(masses.likelihood, plants, absent, [])

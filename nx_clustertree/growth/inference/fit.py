@@ -6,25 +6,26 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ...core import checks
 from ...core.checks import ParameterError
+from ...core.runtime import allows_underflow
 from ...core.seeds import Seed
 from ...core.types import Array, Floats, Ints
+from ...fitting.likelihood import Likelihood
 from ...fitting.result import Fit, Score, limit_note
-from ...fitting.search import estimate, ties
+from ...fitting.search import Range, estimate, ties
 from ...trees.arrays import TreeArrays
 from ...trees.output import check_size, deliver
-from ...trees.rooted import AnyTree, Rooted
-from .. import generators
-from ..model import GENERATORS
-from ..provenance import fitness_of
-from . import estimates
-from .estimates import Estimate
-from .history import TOO_COARSE, Fault, History
-from .leaf import TITLES, history_of
-from .likelihood import checked_mode
-from .masses import MassLikelihood
-from .shapes import ShapeLikelihood
+from ...trees.rooted import AnyTree
+from ..history import Fault, History
+from ..model import MassMode
+from ..rule import Rule
+from ..rules import RULES, recorded_rule
+from ..weights import Weights
+from .choices import by_shapes, uniformly
+from .estimates import Estimate, from_choices, from_masses
+from .likelihood import Model
+from .masses import CarriedMasses
+from .observation import Observation, observe
 
 _ONLY_RATIOS = "Only the ratios of the shapes matter, so {} is fixed at 1."
 _NO_WAVES = (
@@ -45,7 +46,10 @@ _NOT_COMPARABLE = (
 )
 
 
-def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None) -> Fit:
+@allows_underflow
+def fit_growth(
+    G: AnyTree, model: Model = "free", *, mass_mode: MassMode | None = None
+) -> Fit:
     """Fit a growth model to a tree by maximum likelihood.
 
     Only what the tree can identify is fitted. Mean masses have no scale, so `eta` is
@@ -84,36 +88,36 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
     >>> len(nxc.cluster_free_tree(10, **fit.params))
     10
     """
-    rule = checks.choice("model", model, TITLES)
-    history = history_of(Rooted(G), rule)
-    mode = checked_mode(history, mass_mode)
-    _check_possible(history, history.fault)
-    _check_has_newcomers(history)
-    tree, fitness = history.tree, fitness_of(history.tree)
+    seen = observe(G, model, mass_mode)
+    rule, history, mode, fitness = seen
+    tree = history.tree
+    seen.check_times()
+    _check_possible(seen, history.fault)
+    if not history.is_new.any():
+        raise ParameterError(
+            f"nothing arrives after the first step to fit: G has {len(tree)} vertices"
+        )
 
     if mode == "intrinsic":
-        (best, notes), alternatives = _fit_masses(history, fitness), {}
+        (best, notes), alternatives = _fit_masses(seen), {}
     else:
-        mean = ShapeLikelihood(history, fitness, redrawn=False)
-        best, mode, notes = _fit_shapes(history, fitness, mode, mean)
-        if rule == "leaf" or fitness is not None:
-            plain = History(tree, "forest" if rule == "forest" else "free")
-            mean = ShapeLikelihood(plain, None, redrawn=False)
-        alternatives = _alternatives(mean, rule)
+        mean = by_shapes(history, fitness, redrawn=False)
+        best, mode, notes = _fit_shapes(seen, mean)
+        alternatives = _alternatives(seen, mean)
 
     masses = "mean" if mode == "mean" else f"{mode} gamma"
     return Fit(
-        f"{TITLES[rule]}, {masses} masses{'' if fitness is None else ', fitness'}: "
+        f"{rule.title}, {masses} masses{'' if fitness is None else ', fitness'}: "
         f"{len(tree):,} vertices in {len(history.sizes):,} steps",
         best.params | {"mass_mode": mode},
         best.intervals(),
         alternatives,
-        (*_remarks(best, history, fitness, mode), *notes),
+        (*_remarks(best, seen, mode), *notes),
         Score(best.log_likelihood(), len(best.ranges)),
         partial(
             _regrow,
             rule,
-            tree.parent[: history.born].copy(),
+            tree.parent[: history.given].copy(),
             history.step.copy(),
             history.sizes[1:],
             None if fitness is None else fitness.copy(),
@@ -121,65 +125,51 @@ def fit_growth(G: AnyTree, model: str = "free", *, mass_mode: str | None = None)
     )
 
 
-def _check_possible(history: History, fault: Fault | None) -> None:
+def _check_possible(seen: Observation, fault: Fault | None) -> None:
     if fault is None:
         return
-    tree, remedy = history.tree, fault.remedy
-    if not remedy:
-        others = (rule for rule in TITLES if rule != history.rule)
-        fitting = [rule for rule in others if not history_of(tree, rule).fault]
-        remedy = f"use model={fitting[0]!r}" if fitting else f"besides, {TOO_COARSE}"
-        if not fitting and history.rule != "forest":
-            remedy = f"use model='forest'; {remedy}"
+    tree, step, given = seen.history.tree, seen.history.step, seen.history.given
+    others = (rule for rule in RULES if rule is not seen.rule and rule.history_class)
+    fitting = [
+        rule.name for rule in others if not rule.history(tree, step, given).fault
+    ]
+    remedy = f"model={fitting[0]!r}" if fitting else "mass_mode='mean'"
     raise ParameterError(
-        f"model={history.rule!r} cannot have grown G, since {tree.name(fault.vertex)} "
-        f"{fault.what}: {remedy}"
+        f"model={seen.rule.name!r} cannot have grown G, since "
+        f"{tree.name(fault.vertex)} {fault.what}: use {remedy}"
     )
 
 
-def _check_has_newcomers(history: History) -> None:
-    if len(history.sizes) < 2:
-        tree = history.tree
-        why = f"G has {len(tree)} vertices"
-        if (tree.parent >= 0).any():
-            child = tree.name((tree.parent >= 0).argmax())
-            why = f"{child} has the same time as its parent: {TOO_COARSE}"
-        raise ParameterError(f"nothing arrives after the first step to fit, and {why}")
-
-
-def _fit_masses(history: History, fitness: Floats | None) -> tuple[Estimate, list[str]]:
-    likelihood = MassLikelihood(history, fitness)
-    _check_possible(history, likelihood.fault)
-    if likelihood.own.is_absent and (
-        history.rule == "forest" or likelihood.member.is_absent
-    ):
+def _fit_masses(seen: Observation) -> tuple[Estimate, list[str]]:
+    masses = CarriedMasses(seen.history, seen.fitness)
+    _check_possible(seen, masses.fault)
+    if "own" in masses.absent and (seen.rule.plants or "member" in masses.absent):
         raise ParameterError(
             "no cluster of G has a mass of its own, which the model needs: use "
             "model='free' or mass_mode='mean'"
         )
     notes = [_NOT_COMPARABLE]
-    if likelihood.lost_count:
-        notes.append(_CENSORED.format(likelihood.lost_count))
-    return estimates.from_masses(likelihood, history), notes
+    if masses.lost:
+        notes.append(_CENSORED.format(sum(len(lost) for _, lost in masses.lost)))
+    return from_masses(masses, seen.rule.plants), notes
 
 
-def _fit_shapes(
-    history: History, fitness: Floats | None, mode: str, mean: ShapeLikelihood
-) -> tuple[Estimate, str, list[str]]:
+def _fit_shapes(seen: Observation, mean: Likelihood) -> tuple[Estimate, str, list[str]]:
     """The estimate, the mass mode that it belongs to, and notes on its scale."""
-    best, notes = estimates.ratios(mean, history), []
+    rule, history, mode, fitness = seen
+    best, notes = from_choices(mean, seen, has_scale=False), []
     if mode == "redrawn" and history.has_waves:
-        redrawn = ShapeLikelihood(history, fitness, redrawn=True)
-        scaled = estimates.ratios_and_scale(redrawn, history)
+        redrawn = by_shapes(history, fitness, redrawn=True)
+        scaled = from_choices(redrawn, seen, has_scale=True)
         if not ties(best.log_likelihood(), scaled.log_likelihood()):
             return scaled, mode, []
         mode, notes = "mean", [_NO_CLUMPING]
     elif mode == "redrawn":
         notes = [_NO_WAVES]
-    values = [mean(eta, 1.0, 0.0, exact=False) for eta in (0.0, 1.0, 100.0)]
-    if history.rule != "forest" and ties(min(values), max(values)):
+    values = [mean.approximate(Weights(eta, 1.0)) for eta in (0.0, 1.0, 100.0)]
+    if not rule.plants and ties(min(values), max(values)):
         raise ParameterError(
-            f"G is equally likely under model={history.rule!r} whatever eta and beta "
+            f"G is equally likely under model={rule.name!r} whatever eta and beta "
             "are, so there is nothing to fit: no vertex had clusters of different "
             "sizes to choose from"
         )
@@ -187,24 +177,26 @@ def _fit_shapes(
     return best, mode, [*notes, _ONLY_RATIOS.format(unit)]
 
 
-def _alternatives(plain: ShapeLikelihood, rule: str) -> dict[str, Score]:
-    """In a forest, each has its planting fitted."""
+def _alternatives(seen: Observation, mean: Likelihood) -> dict[str, Score]:
+    """Neither has fitness. In a forest, each has its planting fitted."""
+    history, fitted = seen.history, int(seen.rule.plants)
+    if type(history) is not History or seen.fitness is not None:
+        freely = History(history.tree, history.step, history.given, history.plants)
+        mean = by_shapes(freely, None, redrawn=False)
+    best = estimate(
+        lambda planting=0.0: mean.approximate(Weights(1, 1, planting)),
+        {"planting": Range(1e-12, 1e12)} if fitted else {},
+    )
+    return {
+        "uniform attachment": Score(uniformly(history), fitted),
+        "Barabási–Albert": Score(mean(Weights(1, 1, best.get("planting", 0))), fitted),
+    }
 
-    def score(eta: float) -> Score:
-        if rule != "forest":
-            return Score(plain(eta, 1.0, 0.0), 0)
-        f = partial(plain, eta, 1.0)
-        best = estimate(partial(f, exact=False), {"planting": estimates.ODDS})
-        return Score(f(best["planting"]), 1)
 
-    return {"uniform attachment": score(0.0), "Barabási–Albert": score(1.0)}
-
-
-def _remarks(
-    best: Estimate, history: History, fitness: Floats | None, mode: str
-) -> Iterator[str]:
+def _remarks(best: Estimate, seen: Observation, mode: str) -> Iterator[str]:
+    rule, history, _, fitness = seen
     if best.params["eta"] == 0:
-        among = " among the eligible clusters" if history.rule == "leaf" else ""
+        among = "" if type(history) is History else " among the eligible clusters"
         weights = "" if fitness is None else ", but for fitness"
         if mode == "redrawn":
             weights += ", on average over the masses"
@@ -214,32 +206,23 @@ def _remarks(
         )
     for name in best.at_limits():
         yield limit_note(name, best.params[name])
-    tree = history.tree
-    if history.rule == "forest" and best.params["delta"] == best.params["beta"]:
+    if rule.plants and best.params["delta"] == best.params["beta"]:
         yield "No planting is seen, so delta is at its limit, beta: a free tree."
-    if (
-        "mass_mode" not in tree.graph
-        and mode != "intrinsic"
-        and "cluster_mass" in tree.vertex_data
-    ):
+    if "initial_graph" in history.tree.graph and history.given > 1:
+        yield f"The first {history.given:,} vertices are taken as given."
+    tied, links = seen.ties
+    if tied:
         yield (
-            "G carries masses but no record of its model, so they were not used. If "
-            "they are the ones that grew it, pass mass_mode='intrinsic'."
+            f"{tied:,} of the {links:,} links join two vertices of one step. They "
+            "count towards later degrees, but their targets are not scored."
         )
-    if (given := tree.parent[: history.born] >= 0).any():
-        yield (
-            f"The first step is taken as given, and in it {tree.name(given.argmax())} "
-            "has the same time as its parent. Unless growth began from that graph, "
-            f"{TOO_COARSE}."
-        )
-    recorded = tree.graph.get("model")
-    for rule, generator in GENERATORS.items():
-        if recorded == generator and rule != history.rule:
-            yield f"G records that {generator} grew it, which is model={rule!r}."
+    if (recorded := recorded_rule(history.tree.graph)) and recorded is not rule:
+        name = recorded.generator.__name__
+        yield f"G records that {name} grew it, which is model={recorded.name!r}."
 
 
 def _regrow(
-    rule: str,
+    rule: Rule,
     first_parents: Ints,
     step: Array,
     arrivals: Ints,
@@ -249,7 +232,7 @@ def _regrow(
     seed: Seed,
     **params: Any,
 ) -> Any:
-    tree = getattr(generators, GENERATORS[rule])(
+    tree = rule.generator(
         check_size(len(step), create_using),
         **params,
         **{"rate": None} if (arrivals == 1).all() else {"arrivals": arrivals},

@@ -1,7 +1,6 @@
 """The likelihood of a tree together with the intrinsic gamma masses that it carries."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,11 @@ from scipy.special import gammaln
 
 from ...core.checks import ParameterError
 from ...core.types import Floats
-from ...fitting.tally import Tally
-from ...trees.rooted import Rooted
-from ..provenance import members_masses, own_model
-from .history import Fault, History
+from ...fitting.likelihood import Likelihood, Sum
+from ..history import Fault, History
+from ..provenance import recorded_model
+from ..stored import members_masses
+from ..weights import Weights
 
 _NEEDED = "which mass_mode='intrinsic' needs: use mass_mode='mean'"
 _SMALLEST = float(np.finfo(float).tiny)
@@ -20,6 +20,11 @@ _RESOLUTION = 2.0**-48
 """A part of a sum that is below this share of it has lost nearly all of its digits."""
 
 _NEGLIGIBLE = 1e-6
+_NAMES = {
+    "member": "the 'mass'",
+    "own": "the own mass in the 'cluster_mass'",
+    "planting": "the 'planting_mass'",
+}
 
 
 def lost_error(mass: str) -> ParameterError:
@@ -29,125 +34,106 @@ def lost_error(mass: str) -> ParameterError:
     )
 
 
-class GammaSample:
-    """Masses whose shapes are one parameter times known scales.
+class CarriedMasses:
+    """The density of a tree's masses, times the probability of the choices given them.
 
-    Masses that are all 0 have shape 0, unless G records that it was positive. Any other
-    mass below its `floor` is lost, and counts by the probability of lying below that.
+    Only the masses that the model drew are scored. Those of an initial graph are given,
+    and count only by how they steered the choices.
     """
 
-    def __init__(
-        self,
-        masses: Floats,
-        scales: Floats,
-        recorded: float,
-        name: Callable[[Any], str],
-        floor: Floats | float = _SMALLEST,
-    ) -> None:
-        self.masses, self.name = masses, name
-        self.is_absent = not (recorded or masses.any())
-        is_lost = (masses < floor) & (not self.is_absent)
-        self.lost = np.flatnonzero(is_lost)
-        self.doubt = is_lost * floor
-        if self.is_absent:
-            return
-        if not (good := (masses < np.inf) & (self.doubt < _NEGLIGIBLE)).all():
-            raise lost_error(name(good.argmin()))
-        # For a small x, P(mass < x) is the density at x times x / shape.
-        logs = np.log(np.maximum(masses, floor))
-        self._slope = float((scales * logs).sum())
-        self._constant = -float(
-            logs.sum(where=~is_lost) + np.log(scales[is_lost]).sum() + masses.sum()
-        )
-        self._scales = Tally(scales)
-
-    def log_density(self, shape: float, exact: bool) -> float:
-        if self.is_absent or shape == 0:
-            return 0.0 if self.is_absent and shape == 0 else -math.inf
-        norm = self._scales.sum(lambda scale: gammaln(shape * scale), exact)
-        norm += len(self.lost) * math.log(shape)
-        return self._constant + shape * self._slope - norm
-
-
-class MassLikelihood:
-    """The density of the masses, times the probability of the choices given them."""
-
     def __init__(self, history: History, fitness: Floats | None) -> None:
-        tree = history.tree
-        model = own_model(tree) if "mass_mode" in tree.graph else None
-        fitness = np.ones(len(tree)) if fitness is None else fitness
-        mass = tree.require("mass", _NEEDED)
-        planting = np.zeros(len(tree))
-        if history.rule == "forest" and "planting_mass" in tree.vertex_data:
+        self._history, tree = history, history.tree
+        has_record = "mass_mode" in tree.graph
+        self._recorded = recorded_model(tree).weights if has_record else Weights(0, 0)
+        is_from_a_root = history.given == 1 and "initial_graph" not in tree.graph
+        self._is_scored = history.is_new | is_from_a_root
+        self.absent: set[str] = set()
+        """The kinds of mass, as `Weights` names them, whose shape is 0 for certain."""
+        self.lost: list[tuple[str, Any]] = []
+        """For each kind, the vertices whose mass was too small to survive rounding."""
+        self.fault: Fault | None = None
+
+        mass, planting = tree.require("mass", _NEEDED), np.zeros(len(tree))
+        cluster_mass = tree.require("cluster_mass", _NEEDED)
+        members = members_masses(tree, mass, cluster_mass)
+        # The members may have been summed in another order, with other rounding errors.
+        floor = np.maximum(_RESOLUTION * np.sqrt(tree.in_degree) * members, _SMALLEST)
+        with np.errstate(invalid="ignore"):
+            own = np.where(cluster_mass - members < floor, 0.0, cluster_mass - members)
+        if not history.plants:
+            self._recorded = self._recorded._replace(planting=0.0)
+        elif "planting_mass" in tree.vertex_data:
             planting = tree.require("planting_mass", _NEEDED)
 
-        self.member = GammaSample(
-            mass,
-            np.where(tree.parent >= 0, fitness[tree.parent], 1.0),
-            model.eta if model else 0,
-            lambda v: f"the 'mass' of {tree.name(v)}",
+        unit, fitness = (
+            Weights(1, 1, 1),
+            np.ones(len(tree)) if fitness is None else fitness,
         )
-        own, floor = _own_masses(tree, mass)
-        self.own = GammaSample(
-            own,
-            fitness,
-            model.own if model else 0,
-            lambda v: f"the own mass in the 'cluster_mass' of {tree.name(v)}",
-            floor,
+        self.likelihood = (
+            self._density("member", mass, unit.of_members(tree.parent, fitness))
+            + self._density("own", own, unit.of_own_masses(fitness), floor)
+            + self._density("planting", planting, unit.of_planting_masses(fitness))
         )
-        self.planting = GammaSample(
-            planting,
-            fitness,
-            model.planting_shape if model and history.rule == "forest" else 0,
-            lambda v: f"the 'planting_mass' of {tree.name(v)}",
-        )
-        samples = self.member, self.own, self.planting
-        self.lost_count = sum(len(each.lost) for each in samples)
-        self.first_lost = next(
-            (each.name(each.lost[0]) for each in samples if len(each.lost)), ""
-        )
-        self.fault: Fault | None = None
-        self._choices = self._log_choices(history)
+        doubt = np.where(own == 0, floor * ("own" not in self.absent), 0.0)
+        self.likelihood += Likelihood(self._log_choices(mass, own, planting, doubt))
 
-    def _log_choices(self, history: History) -> float:
-        mass, own, picked = self.member.masses, self.own.masses, history.picked
-        planting = history.over_clusters(self.planting.masses)
-        weight = np.where(
-            picked >= 0, own[picked] + history.members_picked(mass), planting
+    def name(self, kind: str, v: Any) -> str:
+        return f"{_NAMES[kind]} of {self._history.tree.name(v)}"
+
+    def _density(
+        self, kind: str, masses: Floats, scales: Any, floor: Any = _SMALLEST
+    ) -> Likelihood:
+        """That of masses whose shapes are one of the weights times known `scales`.
+
+        Masses that are all 0 have shape 0, unless G records that it was positive. Any
+        other mass below its `floor` counts by the probability of lying below that.
+        """
+        scored = self._is_scored
+        is_absent = not (getattr(self._recorded, kind) or masses[scored].any())
+        is_lost = (masses < floor) & scored & (not is_absent)
+        if (unusable := ~(masses < np.inf) | (is_lost * floor >= _NEGLIGIBLE)).any():
+            raise lost_error(self.name(kind, unusable.argmax()))
+        if is_absent:
+            self.absent.add(kind)
+            return Likelihood(0.0, lambda w: -math.inf if getattr(w, kind) else 0.0)
+        if lost := int(is_lost.sum()):
+            self.lost.append((kind, np.flatnonzero(is_lost)))
+
+        # For a small x, P(mass < x) is the density at x times x / shape.
+        logs = np.log(np.maximum(masses, floor))
+        slope = float((scales * logs).sum(where=scored))
+        constant = logs.sum(where=scored & ~is_lost) + masses.sum(where=scored)
+
+        def powers(weights: Weights) -> float:
+            shape = getattr(weights, kind)
+            return shape * slope - lost * math.log(shape) if shape else -math.inf
+
+        return Likelihood(
+            -float(constant + np.log(scales[is_lost]).sum()),
+            powers,
+            Sum(lambda w, scale: -gammaln(getattr(w, kind) * scale), scales[scored]),
         )
-        total = history.over_members(mass) + history.over_clusters(own) + planting
-        if history.rule == "free" and history.born == 1:  # a lone root is the only pick
-            first_wave = slice(history.sizes[1:2].sum())
-            weight[first_wave] = total[first_wave] = 1.0
-        if self.lost_count:
-            doubt = np.where(picked >= 0, self.own.doubt[picked], 0.0) + _SMALLEST
+
+    def _log_choices(
+        self, mass: Floats, own: Floats, planting: Floats, doubt: Floats
+    ) -> float:
+        """`doubt` is how large each own mass that reads as 0 may really be."""
+        history, picked = self._history, self._history.picked
+        clusters = history.over_members(mass) + history.over_clusters(own)
+        planting = history.over_clusters(planting)
+        weight = np.select(
+            [picked < 0, history.is_tied[history.choosers]],
+            [planting, clusters],
+            own[picked] + history.members_picked(mass),
+        )
+        if self.lost or doubt.any():
+            doubt = np.where(picked >= 0, doubt[picked], 0.0) + _SMALLEST
             if (unsure := doubt > _NEGLIGIBLE * weight).any():
-                v = history.newcomers.start + int(unsure.argmax())
+                v = history.choosers.start + int(unsure.argmax())
                 raise lost_error(f"the mass that {history.tree.name(v)} picked")
         if not weight.all():
-            v = history.newcomers.start + int(weight.argmin())
-            self.fault = Fault(v, "picks a mass of 0", "")
+            v = history.choosers.start + int(weight.argmin())
+            self.fault = Fault(v, "picks a mass of 0")
             return -math.inf
-        chances = np.log(weight) - np.log(total)
+        chances = np.log(weight) - np.log(clusters + planting)
         return history.log_chance_within_clusters + float(chances.sum())
-
-    def __call__(
-        self, eta: float, own: float, planting: float, exact: bool = True
-    ) -> float:
-        return (
-            self._choices
-            + self.member.log_density(eta, exact)
-            + self.own.log_density(own, exact)
-            + self.planting.log_density(planting, exact)
-        )
-
-
-def _own_masses(tree: Rooted, mass: Floats) -> tuple[Floats, Floats]:
-    """Each cluster's own mass, and the least that could be told from 0."""
-    cluster_mass = tree.require("cluster_mass", _NEEDED)
-    members = members_masses(tree, mass, cluster_mass)
-    with np.errstate(invalid="ignore"):
-        own = cluster_mass - members
-    # The members may have been summed in another order, with other rounding errors.
-    floor = np.maximum(_RESOLUTION * np.sqrt(tree.in_degree) * members, _SMALLEST)
-    return np.where(own >= floor, own, 0.0), floor

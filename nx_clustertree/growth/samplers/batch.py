@@ -5,13 +5,14 @@ looked up at once.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.compiled import chunks, kernel
 from ...core.types import Floats, Ints
-from .growth import Growth
 from .lookup import Lookup
+from .state import Growth, Masses, Vertices
 
 
 def applies(growth: Growth) -> bool:
@@ -21,19 +22,20 @@ def applies(growth: Growth) -> bool:
     masses = growth.masses
     # The total never falls, so once it is this large, tiny masses count for nothing.
     return masses.own[0] > 1e-200 and all(
-        growth.masses_are_shapes or part is None or part[part.argmax()] < 1e200
-        for part in (masses.member, masses.own, masses.planting)
+        growth.masses_are_shapes or part[part.argmax()] < 1e200
+        for part in masses
+        if len(part)
     )
 
 
 def attach(growth: Growth) -> None:
-    parent, born = growth.parent, growth.born
-    if growth.masses.planting is not None:
-        _choose_roots(growth, growth.masses.planting)
-    evenly = growth.masses_are_shapes and growth.masses.planting is None and born == 1
+    parent, given = growth.parent, growth.given
+    if plants := len(growth.masses.planting) > 0:
+        _choose_roots(growth)
+    evenly = growth.masses_are_shapes and not plants and given == 1
     pick = _even_picker(growth) if evenly else _picker(growth)
-    follow = _follow.over(len(parent) - born)
-    for start, stop in chunks(born, len(parent)):
+    follow = _follow.over(len(parent) - given)
+    for start, stop in chunks(given, len(parent)):
         entries = pick(growth.rng.random(stop - start), _seen(growth, start, stop))
         chosen = parent[start:stop]
         chosen |= entries >> 1  # newcomers hold 0, or −1 if they plant
@@ -64,13 +66,13 @@ def _picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
         np.maximum(part, 0.0, out=part)
         part[0] += sums[2 * start - 1] if start else 0.0
         part.cumsum(out=part)
-    lookup = Lookup(sums, n - growth.born)
+    lookup = Lookup(sums, n - growth.given)
     return lambda uniforms, seen: lookup(uniforms * sums[2 * seen - 1])
 
 
 def _even_picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
     """`_picker` for one tree of equal vertices, whose running sum is arithmetic."""
-    share = growth.eta / (growth.eta + growth.masses.own[0])
+    share = growth.weights.member / growth.weights.of_clusters(1)
 
     def pick(uniforms: Floats, seen: Ints) -> Ints:
         # Vertex v's own mass begins at x = v, and its member mass `share` before that.
@@ -90,34 +92,37 @@ def _follow(start: int, newcomers: Ints, parent: Ints) -> None:
         parent[start + i] = parent[parent[start + i]]
 
 
-def _choose_roots(growth: Growth, planting: Floats) -> None:
+class _Totals(NamedTuple):
+    clusters: float
+    planting: float
+    chance: float
+    """That of planting, as the present wave began."""
+
+
+def _choose_roots(growth: Growth) -> None:
     """Who plants depends on the totals alone, which leave out the roots' masses."""
-    born, parent, masses = growth.born, growth.parent, growth.masses
-    plant, totals = _plant.over(len(parent)), (0.0, 0.0, 0.0)
+    parent, step, masses = growth.vertices
+    plant, totals = _plant.over(len(parent)), _Totals(0.0, 0.0, 0.0)
     for start, stop in chunks(0, len(parent)):
-        parts = (x[start:stop] for x in (masses.member, masses.own, planting))
+        part = Masses(*(np.maximum(each[start:stop], 0.0) for each in masses))
+        uniforms = growth.rng.random(stop - start)
         totals = plant(
-            start, born, growth.step, parent, growth.rng.random(stop - start),
-            *(np.maximum(part, 0.0) for part in parts), *totals,
-        )  # fmt: skip
+            start, growth.given, uniforms, Vertices(parent, step, part), totals
+        )
 
 
 @kernel
 def _plant(
-    v: int,
-    born: int,
-    step: Ints,
-    parent: Ints,
-    uniforms: Floats,
-    members: Floats,
-    owns: Floats,
-    plantings: Floats,
-    cluster_total: float,
-    planting_total: float,
-    chance: float,
-) -> tuple[float, float, float]:
+    v: int, given: int, uniforms: Floats, vertices: Vertices, totals: _Totals
+) -> _Totals:
+    """Make each newcomer from `v` on a root with probability planting / total mass.
+
+    The masses in `vertices` begin at v's.
+    """
+    parent, step, (members, owns, plantings) = vertices
+    cluster_total, planting_total, chance = totals
     for uniform, member, own, planting in zip(uniforms, members, owns, plantings):  # noqa: B905
-        if v < born:
+        if v < given:
             is_root = parent[v] < 0
         else:
             if step[v] != step[v - 1]:
@@ -130,4 +135,4 @@ def _plant(
             cluster_total += own + member
         planting_total += planting
         v += 1
-    return cluster_total, planting_total, chance
+    return _Totals(cluster_total, planting_total, chance)

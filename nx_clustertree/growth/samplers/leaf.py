@@ -3,57 +3,83 @@
 Each eligible cluster has a slot in an urn. A leaf that is taken gives rise to a new
 cluster, so a cluster that loses its last leaf always has an heir to take its slot, and
 slots are never freed.
-
-The ``size[slot]`` leaves of a cluster lie together in `leaves`, from ``first[slot]``.
-Those that the present wave has taken are moved behind the first ``untaken[slot]``, and
-are replaced by their number t in the wave's own lists:
-
-=================  ==================================================
-``taken[t]``       the leaf
-``source[t]``      the slot that it came from
-``youngest[t]``    its last child, from which `elder` links the others
-=================  ==================================================
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import CHUNK, kernel
+from ...core.compiled import CHUNK, kernel, kernel_helper
+from ...core.extended import ExtendedFloats
 from ...core.types import Array, Floats, Ints
 from ...masses.laws import member_mass
 from ...trees.walks import sum_over_children
 from . import urn
-from .growth import Growth, Seating, repeated
+from .state import Growth, Masses, Rescaling, Vertices, WaveUrn, earlier_pick_to_copy
 from .urn import Urn
 
 
+class _Clusters(NamedTuple):
+    """The eligible clusters, by slot.
+
+    The ``size[slot]`` leaves of one lie together in `leaves`, from ``first[slot]``.
+    Those that the present wave has taken are moved behind the first ``untaken[slot]``,
+    and are replaced by their number in the `_Wave`.
+    """
+
+    masses: Urn
+    leaves: Array
+    first: Array
+    size: Array
+    untaken: Array
+    used: Ints
+    """How many slots, and how many places in `leaves`, are in use."""
+
+
+class _Wave(NamedTuple):
+    """What the present wave has done. Its first three arrays are by leaf taken."""
+
+    taken: Array
+    source: Array
+    """The slot that the leaf came from."""
+    youngest: Array
+    """The leaf's last child."""
+    elder: Array
+    """For each arrival, the sibling before it, or 0."""
+    picked: Array
+    """For each arrival, its slot."""
+    urn: WaveUrn
+
+
+class _Progress(NamedTuple):
+    newcomer: int
+    wave_start: int
+    leaves_taken: int
+
+
 def attach(growth: Growth) -> None:
-    parent, born, masses = growth.parent, growth.born, growth.masses
-    n = len(parent)
-    # Each has room for the worst case, and is used from its start: the rest is free.
-    books = leaves, first, size, untaken = [np.empty(n, np.uint32) for _ in range(4)]
-    wave_lists = [np.empty(n, np.uint32) for _ in range(5)]
-    clusters = urn.empty(n, _heavy_weight(growth))
+    n, given, vertices = len(growth.parent), growth.given, growth.vertices
 
-    childless = np.flatnonzero(sum_over_children(parent[:born]) == 0)
-    stored = len(childless)
-    leaves[:stored] = childless[np.argsort(parent[childless], kind="stable")]
-    # A lone root is the one leaf of a cluster −1.
-    weights = np.append(masses.own[:born], 1.0)
-    slots, total = _open_first_clusters.over(born)(
-        parent[:born], masses.member, weights, leaves[:stored], first, size, clusters
+    # Each list has room for the worst case. What is not used takes no memory.
+    lists: list[Any] = [np.empty(n, np.uint32) for _ in range(9)]
+    masses, used = urn.empty(n, _heavy_weight(growth)), np.zeros(2, np.int64)
+    clusters = _Clusters._make([masses, *lists[:4], used])
+    wave = _Wave._make([*lists[4:], growth.wave_urn()])
+
+    parent = growth.parent[:given]
+    leaves = np.flatnonzero(sum_over_children(parent) == 0)
+    leaves = leaves[np.argsort(parent[leaves], kind="stable")]
+    own = np.append(growth.masses.own[:given], 1.0)  # a lone root's cluster is −1
+    _open_first_clusters.over(given)(
+        clusters, leaves, parent, growth.masses.member, own
     )
-    untaken[:slots] = size[:slots]
 
-    rescaling, seating = growth.rescaling(), growth.seating()
-    loop = _attach.over(3 * (n - born))
-    state = born, born, 0, stored, slots, total
-    while unborn := n - state[0]:
-        state = loop(
-            growth.rng.random(min(2 * unborn, CHUNK)), growth.step, parent,
-            masses.member, masses.own, clusters, *books, *wave_lists,
-            *rescaling, seating, *state,
-        )  # fmt: skip
+    rescaling, rng = growth.rescaling(), growth.kernel_rng()
+    loop, progress = _attach.over(3 * (n - given)), _Progress(given, given, 0)
+    while unborn := n - progress.newcomer:
+        uniforms = growth.rng.random(min(2 * unborn, CHUNK))
+        progress = loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
 
 
 def _heavy_weight(growth: Growth) -> float:
@@ -66,108 +92,110 @@ def _heavy_weight(growth: Growth) -> float:
 
 @kernel
 def _open_first_clusters(
+    clusters: _Clusters,
+    leaves: Ints,
     parent: Ints,
-    member: Floats,
-    weights: Floats,
-    leaves: Array,
-    first: Array,
-    size: Array,
-    clusters: Urn,
-) -> tuple[int, int]:
+    member: ExtendedFloats,
+    mass: ExtendedFloats,
+) -> None:
+    """Add the members to each cluster's own `mass`, and give a slot to each run of
+    sibling `leaves`."""
     for v in range(1, len(parent)):
-        weights[parent[v]] = extended.add(weights[parent[v]], member[v])
-    slots = total = 0
-    for place in range(len(leaves)):
-        p = parent[leaves[place]]
-        if place == 0 or p != parent[leaves[place - 1]]:
-            first[slots], size[slots] = place, 0
-            total = urn.put(clusters, total, slots, weights[p])
-            slots += 1
-        size[slots - 1] += 1
-    return slots, total
+        mass[parent[v]] = extended.add(mass[parent[v]], member[v])
+    slot = -1
+    for place, leaf in enumerate(leaves):
+        if place == 0 or parent[leaf] != parent[leaves[place - 1]]:
+            slot += 1
+            clusters.first[slot] = place
+            urn.put(clusters.masses, slot, mass[parent[leaf]])
+        clusters.leaves[place] = leaf
+        clusters.size[slot] = clusters.untaken[slot] = place + 1 - clusters.first[slot]
+    clusters.used[0], clusters.used[1] = slot + 1, len(leaves)
 
 
 @kernel
 def _attach(
     uniforms: Floats,
-    step: Ints,
-    parent: Ints,
-    member: Floats,
-    own: Floats,
-    clusters: Urn,
-    leaves: Array,
-    first: Array,
-    size: Array,
-    untaken: Array,
-    taken: Array,
-    source: Array,
-    youngest: Array,
-    elder: Array,
-    picked: Array,
-    fitness: Floats,
-    eta: float,
-    power: float,
+    vertices: Vertices,
+    clusters: _Clusters,
+    wave: _Wave,
+    progress: _Progress,
+    rescaling: Rescaling,
     rng: np.random.Generator,
-    seating: Seating,
-    v: int,
-    seen: int,
-    count: int,
-    stored: int,
-    slots: int,
-    total: int,
-) -> tuple[int, int, int, int, int, int]:
-    """Make one trial for each uniform, on behalf of newcomer `v` and then the next."""
-    has_fitness, shares_a_draw = len(fitness) > 0, len(seating.picked_afresh) > 0
-    n, bound = len(parent), urn.bound(clusters, total)
+) -> _Progress:
+    """Make one trial in the urn for each uniform. Each success places a vertex."""
+    parent, step, masses = vertices
+    cluster_masses, leaves, first, size, untaken, _ = clusters
+    taken, source, youngest, elder, picked, wave_urn = wave
+    fitness, eta, power = rescaling
+    v, wave_start, count = progress
+    has_fitness, shares_a_draw = len(fitness) > 0, len(wave_urn.picked_afresh) > 0
+    n, bound = len(parent), urn.bound(cluster_masses)
     for uniform in uniforms:
-        if step[v] > step[seen]:  # the leaves that the last wave took become clusters
-            for t in range(count):
-                slot = source[t]
-                if size[slot] > 1:
-                    size[slot] -= 1
-                    slot = slots
-                    slots += 1
-                begin, weight, child = stored, own[taken[t]], youngest[t]
-                while child:
-                    weight = extended.add(weight, member[child])
-                    leaves[stored] = child
-                    stored += 1
-                    child = elder[child - seen]
-                first[slot] = begin
-                size[slot] = untaken[slot] = stored - begin
-                total = urn.put(clusters, total, slot, weight)
-            seen, count, bound = v, 0, urn.bound(clusters, total)
+        if step[v] > step[wave_start]:
+            _end_wave(clusters, wave, masses, wave_start, count)
+            wave_start, count, bound = v, 0, urn.bound(cluster_masses)
 
-        # Where a fresh pick has a strength, the bound stands in for the total shape,
-        # so a rejection undoes the seating too. Otherwise only the pick is retried.
-        leader = -1
-        if shares_a_draw and (seating.strength or not seating.picked_afresh[v]):
-            leader = repeated(seating, v, seen, bound * clusters.unit, rng.random())
-        if leader >= 0:
-            slot = picked[leader - seen]
+        # Pick a cluster. The urn's bound stands in for the total shape, so where that
+        # matters, a rejection also undoes the choice between copying and picking.
+        copied = -1
+        if shares_a_draw and (wave_urn.strength or not wave_urn.picked_afresh[v]):
+            shape = bound * cluster_masses.unit
+            copied = earlier_pick_to_copy(wave_urn, v, wave_start, shape, rng.random())
+        if copied >= 0:
+            slot = picked[copied - wave_start]
         else:
-            slot = urn.trial(clusters, uniform * bound, rng)
+            slot = urn.trial(cluster_masses, uniform * bound, rng)
             if slot < 0:
                 continue
         if shares_a_draw:
-            picked[v - seen] = slot
+            picked[v - wave_start] = slot
 
+        # Pick one of its leaves, which this wave may have taken already.
         place = first[slot]
-        last = place + untaken[slot] - 1
+        last_untaken = place + untaken[slot] - 1
         if size[slot] > 1:
             place += int(rng.random() * size[slot])
-        if place <= last:
+        if place <= last_untaken:
             taken[count], source[count], youngest[count] = leaves[place], slot, 0
-            leaves[place] = leaves[last]
-            leaves[last] = t = count
+            leaves[place] = leaves[last_untaken]
+            leaves[last_untaken] = t = count
             untaken[slot] -= 1
             count += 1
         else:
             t = leaves[place]
-        parent[v], elder[v - seen], youngest[t] = taken[t], youngest[t], v
+        parent[v], elder[v - wave_start], youngest[t] = taken[t], youngest[t], v
         if has_fitness:
-            member[v] = member_mass(member[v], eta, fitness[taken[t]], power, rng)
+            mass = masses.member[v]
+            masses.member[v] = member_mass(mass, eta, fitness[taken[t]], power, rng)
         v += 1
         if v == n:
             break
-    return v, seen, count, stored, slots, total
+    return _Progress(v, wave_start, count)
+
+
+@kernel_helper
+def _end_wave(
+    clusters: _Clusters, wave: _Wave, masses: Masses, wave_start: int, count: int
+) -> None:
+    """Each of the `count` leaves that were taken now owns an eligible cluster."""
+    cluster_masses, leaves, first, size, untaken, used = clusters
+    taken, source, youngest, elder, _, _ = wave
+    member, own, _ = masses
+    slots, stored = used[0], used[1]
+    for t in range(count):
+        slot = source[t]
+        if size[slot] > 1:  # the old cluster is still eligible, and keeps its slot
+            size[slot] -= 1
+            slot = slots
+            slots += 1
+        begin, mass, child = stored, own[taken[t]], youngest[t]
+        while child:
+            mass = extended.add(mass, member[child])
+            leaves[stored] = child
+            stored += 1
+            child = elder[child - wave_start]
+        first[slot] = begin
+        size[slot] = untaken[slot] = stored - begin
+        urn.put(cluster_masses, slot, mass)
+    used[0], used[1] = slots, stored

@@ -4,96 +4,90 @@ No mass ever leaves, so a pick is a point in a running sum. Entry 2v of the sum 
 v's mass, which leads to v's parent, and entry 2v + 1 is the own mass of v's cluster,
 which leads to v. The sum is kept in a unit that is raised whenever a mass dwarfs it.
 
-Most picks land among vertices that were *settled* before the present block of
-newcomers began. Each newcomer is given such a pick in advance, in one quick batch, and
-the loop replaces it with the probability that the rest of the mass has earned.
+Newcomers are taken in blocks. Each is first given a parent among the vertices that were
+*settled* before its block, in one quick batch. The loop then redraws that parent with
+probability (mass that has come since) / (total mass).
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core import extended
 from ...core.compiled import chunks, kernel
-from ...core.types import Floats, Ints
+from ...core.extended import ExtendedFloat
+from ...core.types import Floats
 from ...masses.laws import member_mass
-from .growth import Growth, Seating, repeated
 from .lookup import Lookup, bisect
+from .state import Growth, Rescaling, Vertices, WaveUrn, earlier_pick_to_copy
 
 _SMALLEST_BLOCK = 512
-_SMALLEST_UNIT = -1e300  # a extended float that any first mass dwarfs
+_SMALLEST_UNIT = -1e300  # an extended float that any first mass dwarfs
+
+
+class _RunningSum(NamedTuple):
+    sums: Floats
+    """With a spare last entry of 0, which is the sum before the first."""
+    seen: int
+    """How many vertices are in the sum."""
+    settled: int
+    unit: ExtendedFloat
+    planting: float
+    """The total of the planting masses, which are kept out of `sums`."""
 
 
 def attach(growth: Growth) -> None:
-    parent, masses, rng = growth.parent, growth.masses, growth.rng
-    n = len(parent)
-    planting = np.zeros(n) if masses.planting is None else masses.planting
-    rescaling, seating = growth.rescaling(), growth.seating()
-    fitness = rescaling[0]
-    sums = np.zeros(2 * n + 1)  # the spare entry is the sum before the first
-    parent_fitness = np.empty(len(fitness))
+    n, vertices = len(growth.parent), growth.vertices
+    rescaling, wave_urn, rng = (
+        growth.rescaling(),
+        growth.wave_urn(),
+        growth.kernel_rng(),
+    )
+    sums = np.zeros(2 * n + 1)
+    running = _RunningSum(sums, 0, 0, _SMALLEST_UNIT, 0.0)
     loop = _attach.over(3 * n)
-    state = (0, _SMALLEST_UNIT, 0.0)
-    block_start = growth.born
+    block_start = growth.given
     while block_start < n:
-        block = slice(
-            block_start, min(n, block_start + max(_SMALLEST_BLOCK, block_start // 8))
-        )
-        settled = state[0]
-        if sums[2 * settled - 1] > 1e-200:
-            _pick_among_settled(
-                growth, sums[: 2 * settled], block, fitness, parent_fitness
-            )
-        else:
-            settled = 0
-        for start, stop in chunks(block.start, block.stop):
-            uniforms = rng.random((stop - start, 2 if growth.restaurant else 1))
-            state = loop(
-                start, uniforms, settled, growth.step, parent, parent_fitness,
-                masses.member, masses.own, planting, sums,
-                *rescaling, seating, *state,
-            )  # fmt: skip
-        block_start = block.stop
+        block_stop = min(n, block_start + max(_SMALLEST_BLOCK, block_start // 8))
+        settled = running.seen if sums[2 * running.seen - 1] > 1e-200 else 0
+        if settled:
+            _pick_among_settled(growth, sums[: 2 * settled], block_start, block_stop)
+        running = running._replace(settled=settled)
+        for start, stop in chunks(block_start, block_stop):
+            uniforms = growth.rng.random((stop - start, 2 if growth.restaurant else 1))
+            running = loop(start, uniforms, vertices, running, rescaling, wave_urn, rng)
+        block_start = block_stop
 
 
-def _pick_among_settled(
-    growth: Growth, sums: Floats, block: slice, fitness: Floats, parent_fitness: Floats
-) -> None:
-    parent = growth.parent
-    lookup = Lookup(sums, block.stop - block.start)
-    for start, stop in chunks(block.start, block.stop):
+def _pick_among_settled(growth: Growth, sums: Floats, first: int, end: int) -> None:
+    parent, lookup = growth.parent, Lookup(sums, end - first)
+    for start, stop in chunks(first, end):
         entries = lookup(growth.rng.random(stop - start) * sums[-1])
         vertices = entries >> 1
         above = parent.take(vertices)
         parent[start:stop] = above + (entries & 1) * (vertices - above)
-        if len(fitness):
-            fitness.take(parent[start:stop], out=parent_fitness[start:stop])
 
 
 @kernel
 def _attach(
     start: int,
     uniforms: Floats,
-    settled: int,
-    step: Ints,
-    parent: Ints,
-    parent_fitness: Floats,
-    member: Floats,
-    own: Floats,
-    planting: Floats,
-    sums: Floats,
-    fitness: Floats,
-    eta: float,
-    power: float,
+    vertices: Vertices,
+    running: _RunningSum,
+    rescaling: Rescaling,
+    wave_urn: WaveUrn,
     rng: np.random.Generator,
-    seating: Seating,
-    seen: int,
-    unit: float,
-    planting_total: float,
-) -> tuple[int, float, float]:
+) -> _RunningSum:
+    """Give a parent to each newcomer from `start` on, one for each row of uniforms."""
+    parent, step, (member, own, planting) = vertices
+    sums, seen, settled, unit, planting_total = running
+    fitness, eta, power = rescaling
     for v in range(start, start + len(uniforms)):
-        # A new step: the last wave's masses join the sum.
+        # At a new step, the masses of the last wave join the sum.
         while seen < v and step[seen] < step[v]:
             mass = member[seen] if parent[seen] >= 0 else 0.0
-            brought = extended.add(extended.add(mass, own[seen]), planting[seen])
+            planted = planting[seen] if len(planting) else 0.0
+            brought = extended.add(extended.add(mass, own[seen]), planted)
             if extended.ratio(brought, unit) > 1e100:
                 factor = extended.ratio(unit, brought)
                 for entry in range(2 * seen):
@@ -102,25 +96,22 @@ def _attach(
                 unit = brought
             sums[2 * seen] = sums[2 * seen - 1] + extended.ratio(mass, unit)
             sums[2 * seen + 1] = sums[2 * seen] + extended.ratio(own[seen], unit)
-            planting_total += extended.ratio(planting[seen], unit)
+            planting_total += extended.ratio(planted, unit)
             seen += 1
 
         cluster_total = sums[2 * seen - 1]
         total = cluster_total + planting_total
-        x = uniforms[v - start, 0] * total
-        leader = -1
-        if len(seating.picked_afresh):
-            leader = repeated(seating, v, seen, total * unit, uniforms[v - start, 1])
-        if leader >= 0 or x >= sums[2 * settled - 1]:
-            if leader >= 0:
-                parent[v] = parent[leader]
-            elif x >= cluster_total:
-                parent[v] = -1
-            else:
-                entry = bisect(sums, x, 2 * settled, 2 * seen)
-                parent[v] = entry >> 1 if entry & 1 else parent[entry >> 1]
-            if len(fitness):
-                parent_fitness[v] = fitness[parent[v]]
+        x, copied = uniforms[v - start, 0] * total, -1
+        if len(wave_urn.picked_afresh):
+            uniform = uniforms[v - start, 1]
+            copied = earlier_pick_to_copy(wave_urn, v, seen, total * unit, uniform)
+        if copied >= 0:
+            parent[v] = parent[copied]
+        elif x >= cluster_total:
+            parent[v] = -1
+        elif x >= sums[2 * settled - 1]:
+            entry = bisect(sums, x, 2 * settled, 2 * seen)
+            parent[v] = entry >> 1 if entry & 1 else parent[entry >> 1]
         if len(fitness) and parent[v] >= 0:
-            member[v] = member_mass(member[v], eta, parent_fitness[v], power, rng)
-    return seen, unit, planting_total
+            member[v] = member_mass(member[v], eta, fitness[parent[v]], power, rng)
+    return _RunningSum(sums, seen, settled, unit, planting_total)

@@ -2,7 +2,7 @@
 
 Measured in a unit, a weight from 2^(b−1) up to 2^b goes in bin b. A trial picks a bin
 and one of its slots as if each weighed the full 2^b, and accepts it with the share of
-that which it does weigh. These bounds add up exactly, to an integer `total`. Weights
+that which it does weigh. These bounds add up exactly, to an integer. Weights
 beyond the bins go in a sum tree, which is slower, so the unit affects only the speed.
 """
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from ...core import extended
 from ...core.compiled import kernel_helper
+from ...core.extended import ExtendedFloat
 from ...core.types import Array, Floats, Ints
 from . import sum_tree
 
@@ -28,6 +29,7 @@ class Urn(NamedTuple):
     load: Floats
     """For each bin, its size times 2^b."""
     sizes: Ints
+    """For each bin, its size. Entry 0 is the total load."""
     start: Ints
     """Where in `pool` a bin's slots lie. Entry 0 is the end of the part in use."""
     room: Ints
@@ -52,8 +54,8 @@ def empty(capacity: int, heavy: float) -> Urn:
 
 
 @kernel_helper
-def put(urn: Urn, total: int, slot: int, weight: float) -> int:
-    """Set the weight of a slot, and return the new `total`."""
+def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
+    """Set the weight of a slot: take it out of its bin, and add it to the right one."""
     unit, outliers, load, sizes, start, room, pool, bin_of, place, share = urn
     old = bin_of[slot]
     if old:
@@ -62,12 +64,12 @@ def put(urn: Urn, total: int, slot: int, weight: float) -> int:
         place[last] = hole = place[slot]
         pool[start[old] + hole] = last
         load[old] = size << old
-        total -= 1 << old
+        sizes[0] -= 1 << old
     scaled = weight / unit
     if not 1 <= scaled < _LIMIT:
         bin_of[slot] = 0
         sum_tree.put(outliers, slot, weight)
-        return total
+        return
     if not old:
         sum_tree.put(outliers, slot, 0.0)
 
@@ -82,13 +84,13 @@ def put(urn: Urn, total: int, slot: int, weight: float) -> int:
     pool[start[new] + size], bin_of[slot], place[slot] = slot, new, size
     sizes[new] = size = size + 1
     load[new] = size << new
-    return total + (1 << new)
+    sizes[0] += 1 << new
 
 
 @kernel_helper
-def bound(urn: Urn, total: int) -> float:
+def bound(urn: Urn) -> float:
     """The weight, in units, that a trial picks from."""
-    rest = urn.outliers[1]
+    total, rest = urn.sizes[0], urn.outliers[1]
     return total + (min(extended.ratio(rest, urn.unit), extended.HUGE) if rest else 0.0)
 
 

@@ -1,10 +1,10 @@
-"""The likelihoods as the models define them: slow, and sharing no code with ours."""
+"""The likelihood as the model defines it: slow, and sharing no code with ours."""
 
 import itertools
 import math
 
 import networkx as nx
-from scipy import integrate, stats
+from scipy import stats
 
 
 def grown(parents, steps):
@@ -16,7 +16,7 @@ def grown(parents, steps):
 
 def all_parents(first, steps):
     """Every way on from the first step, whether or not a rule allows it."""
-    choices = [range(-1, v) for v in range(len(first), len(steps))]
+    choices = [range(-1, steps.index(step)) for step in steps[len(first) :]]
     return [(*first, *rest) for rest in itertools.product(*choices)]
 
 
@@ -41,14 +41,15 @@ def growth(G, rule, eta, beta, delta, mass_mode):
     )
     if mass_mode == "intrinsic":
         for values, shape in zip((mass, own, planting), shapes, strict=True):
-            present = [v for v in G if shape[v]]
+            present = [v for v in G if shape[v] and v >= G.graph.get("initial_size", 0)]
             total += stats.gamma.logpdf(
                 [values[v] for v in present], [shape[v] for v in present]
             ).sum()
     else:
         mass, own, planting = shapes
 
-    for now in sorted(set(step.values()))[1:]:
+    first = step[G.graph.get("initial_size", 1) - 1]
+    for now in sorted(now for now in set(step.values()) if now > first):
         old = [v for v in G if step[v] < now]
         wave = [v for v in G if step[v] == now]
         members = {v: [w for w in G.pred[v] if step[w] < now] for v in old}
@@ -65,9 +66,12 @@ def growth(G, rule, eta, beta, delta, mass_mode):
             total -= sum(math.log(len(leaves[v])) for v in picks)
         elif rule == "leaf":
             weight = {old[0]: 1.0}
+        whole = sum(weight.values())
+        if mass_mode != "redrawn":  # a parent of the same step counts as any parent
+            joining = whole - weight.get(None, 0)
+            weight |= dict.fromkeys(wave, joining)
         if not all(weight.get(pick) for pick in picks):
             return -math.inf
-        whole = sum(weight.values())
         if mass_mode == "redrawn":  # a moment of the Dirichlet distribution
             total += math.lgamma(whole) - math.lgamma(whole + len(wave))
             for v in set(picks):
@@ -75,50 +79,4 @@ def growth(G, rule, eta, beta, delta, mass_mode):
                 total -= math.lgamma(weight[v])
         else:
             total += sum(math.log(weight[pick] / whole) for pick in picks)
-    return total
-
-
-def all_topologies(tips):
-    """Every labelled binary tree, as nested pairs with the first tip on the left."""
-    first, *rest = tips
-    if not rest:
-        yield first
-    for size in range(len(rest)):
-        for left in itertools.combinations(rest, size):
-            right = [tip for tip in rest if tip not in left]
-            yield from itertools.product(
-                all_topologies([first, *left]), all_topologies(right)
-            )
-
-
-def from_pairs(top):
-    G, waiting = nx.DiGraph(), [top]
-    while waiting:
-        if isinstance(pair := waiting.pop(), tuple):
-            G.add_edges_from((side, pair) for side in pair)
-            waiting += pair
-    return G
-
-
-def diffusion(G, a, rho):
-    """Let the individuals walk one by one, in the order of their labels."""
-    time, total = dict(G.nodes(data="time")), 0.0
-    origin = next(v for v in G if not G[v])
-    passed = dict.fromkeys(G, 0)
-    for count, tip in enumerate(sorted(v for v in G if not G.pred[v])):
-        path = nx.shortest_path(G, tip, origin)[::-1]
-        for u, v in itertools.pairwise(path if count else []):
-            m = passed[v]
-            factor = math.prod((i + a) / (i + 1 + 2 * a) for i in range(1, m))
-            if m:
-                total -= factor * integrate.quad(rho, time[u], time[v])[0]
-            if u != origin and 0 < m < passed[u]:
-                total += math.log((m + a) / (passed[u] + 2 * a))
-            if not m:
-                m = passed[u]
-                factor = math.prod((i + a) / (i + 1 + 2 * a) for i in range(1, m))
-                total += math.log(factor * rho(time[u]))
-                break
-        for v in path:
-            passed[v] += 1
     return total

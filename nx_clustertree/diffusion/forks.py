@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
-from ..fitting.tally import Tally
+from ..fitting.likelihood import Likelihood
 from ..trees.branches import named
 from ..trees.dated import ROUNDING, dates, require_one_tree
 from ..trees.rooted import Rooted
 from ..trees.walks import sum_from_root
 from .divergence import Divergence, Rate
-from .split_law import divergence_factors
+from .split_law import SplitLaw, split_factors
 
 SHAPE_ALONE = "pass times=False to use its shape alone"
 
@@ -38,6 +41,18 @@ class BinaryTree:
     def individuals(self) -> int:
         return int(self.size[0])
 
+    def factors(self, splits: Ints) -> Likelihood:
+        """The `split_factors` of some of the splits."""
+        larger = np.zeros(len(self.size), np.int64)
+        np.maximum.at(larger, self.tree.parent[1:], self.size[1:])
+        return split_factors(self.size[splits], larger[splits])
+
+    def topology(self, splits: Ints) -> Likelihood:
+        """The probability that these splits divide their individuals as they do."""
+        return self.factors(splits) + _over_groups(
+            lambda H: -np.log(H), self.size[splits]
+        )
+
     @cached_property
     def dates(self) -> tuple[Floats, Floats]:
         """Each vertex's branch length and height."""
@@ -49,64 +64,37 @@ class BinaryTree:
 def _not_binary(tree: Rooted, v: int) -> ParameterError:
     count = tree.in_degree[v]
     fault = "has one child: join its two branches into one"
-    if count > 1:
+    if v == 0 and count == 3:
         fault = (
-            f"is a polytomy with {count:,} children: use a binary clade, or resolve "
-            "the polytomies at random (as DendroPy's resolve_polytomies does when "
-            "given an rng) and compare several resolutions"
+            "is a root with three children, which usually means that the tree is "
+            "unrooted: root it first, as on an outgroup"
         )
+    elif count > 1:
+        fault = f"is a polytomy with {count:,} children: use a binary clade"
     return ParameterError(f"a diffusion tree is binary, but {named(tree, v)} {fault}")
 
 
-class Shape:
-    """The factors Γ(2+2a) Γ(n₁+a) Γ(n₂+a) / (Γ(1+a)² Γ(m+2a)) of some splits.
+@dataclass
+class _OverGroups:
+    """The weighted sum of a `term` in the rates at which some groups split."""
 
-    With n₁ the larger side, each is the product of (i+a)/(i+1+2a) for 0 < i < n₁, of
-    i + a for 0 < i < n₂, and of 1/(i+2a) for n₁ < i < m. Counting how often each i
-    occurs avoids gamma functions, whose differences lose all digits when a is large.
-    """
+    term: Callable[[Floats], Floats]
+    sizes: Ints
+    weights: Array
+    rates: Callable[[SplitLaw, Ints], Floats] = SplitLaw.rates
 
-    def __init__(self, binary: BinaryTree, splits: Ints) -> None:
-        larger = np.zeros(len(binary.size), np.int64)
-        np.maximum.at(larger, binary.tree.parent[1:], binary.size[1:])
-        larger, size = larger[splits], binary.size[splits]
-        ones = np.ones_like(size)
-        self._staying = _occurrences(ones, larger)
-        self._joining = _occurrences(ones, size - larger)
-        self._passing = _occurrences(larger + 1, size)
+    def __call__(self, law: SplitLaw) -> float:
+        return float((self.weights * self.term(self.rates(law, self.sizes))).sum())
 
-    def __call__(self, a: float, exact: bool = True) -> float:
-        return (
-            self._joining.sum(lambda i: np.log(i + a), exact)
-            - self._staying.sum(lambda i: np.log1p((1 + a) / (i + a)), exact)
-            - self._passing.sum(lambda i: np.log(i / 2 + a) + math.log(2), exact)
-        )
+    def merged(self) -> _OverGroups:
+        return replace(self, rates=SplitLaw.approximate_rates)
 
 
-def _occurrences(first: Ints, stop: Ints) -> Tally:
-    """How many of the ranges [first, stop) hold each integer."""
-    n = stop.max(initial=0) + 1
-    counts = (np.bincount(first, minlength=n) - np.bincount(stop, minlength=n)).cumsum()
-    return Tally(np.flatnonzero(counts), counts=counts[counts > 0])
-
-
-class Groups:
-    """Weights for groups of m individuals, which split at the rate H_{m−1}."""
-
-    def __init__(self, sizes: Ints, weights: Array | None = None) -> None:
-        totals = np.bincount(sizes, weights)
-        self._sizes = np.flatnonzero(totals)
-        self.weights = totals[self._sizes]
-
-    def rates(self, a: float) -> Floats:
-        factors = divergence_factors(a, int(self._sizes.max(initial=0)))
-        return factors.cumsum()[self._sizes - 1]
-
-    def total_rate(self, a: float) -> float:
-        return float((self.weights * self.rates(a)).sum())
-
-    def total_log_rate(self, a: float) -> float:
-        return float((self.weights * np.log(self.rates(a))).sum())
+def _over_groups(term: Any, sizes: Ints, weights: Array | None = None) -> Likelihood:
+    totals = np.bincount(sizes, weights)
+    return Likelihood(
+        0.0, _OverGroups(term, np.flatnonzero(totals), totals[totals != 0])
+    )
 
 
 class Timing:
@@ -132,17 +120,22 @@ class Timing:
         with np.errstate(divide="ignore", over="ignore"):
             integral = rate.integral(lateness)
             log_rates = np.log(rate.slope(lateness[v])) - np.log(height[v])
-        self.log_rates = float(log_rates.sum())
-        """The sum of log ρ over the timed splits."""
+        log_rate = float(log_rates.sum())
         if len(self.unsplit):
             integral[self.unsplit] = rate.total
         if np.isinf(integral).any() or height[0] == 0 < len(splits):
-            self.log_rates, integral = -math.inf, np.zeros(len(parent))
+            log_rate, integral = -math.inf, np.zeros(len(parent))
         below = splits[splits > 0]
-        self.waits = Groups(
-            binary.size[below], integral[below] - integral[parent[below]]
+        waits = integral[below] - integral[parent[below]]
+        self.waiting = _over_groups(np.negative, binary.size[below], waits)
+        """The log probability that no group split sooner than it did."""
+        self.likelihood = (
+            Likelihood(log_rate)
+            + self.waiting
+            + binary.factors(self.timed)
+            + binary.topology(splits[splits == 0])  # a first split with no stem
         )
-        """How far R rises along the branches above the splits."""
+        """The density of the labelled tree with its times."""
 
 
 def _check_scale(binary: BinaryTree, rate: Rate) -> None:

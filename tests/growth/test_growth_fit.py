@@ -1,53 +1,18 @@
-import io
 import math
 import pickle
-from functools import partial
 
 import networkx as nx
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import stats
 
 import nx_clustertree as nxc
-from nx_clustertree.diffusion.splits import Groups
 from tests import evidence
-from tests import naive_likelihood as naive
+from tests.fits import assert_is_the_top_and_its_profile, assert_recovers, highest
+from tests.growth import naive_likelihood as naive
 from tests.growth.rules import GENERATORS, SHAPES, every_rule
 
-DROP = stats.chi2.ppf(0.95, 1) / 2
 ARRAYS = {"create_using": nxc.TreeArrays}
-
-
-def assert_recovers(fit, truth):
-    """Within 2.5 times the interval's reach, which is about five standard errors."""
-    for name, (low, high) in fit.intervals.items():
-        value = fit.params[name]
-        assert value - 2.5 * (value - low) < truth[name] < value + 2.5 * (high - value)
-        assert high - low < truth[name]
-
-
-def highest(f, start):
-    """An independent search, over the logarithms of positive parameters."""
-    if not start:
-        return f()
-    return -optimize.minimize(
-        lambda logs: -f(**dict(zip(start, np.exp(logs), strict=True))),
-        np.log(list(start.values())),
-        method="Nelder-Mead",
-        options={"xatol": 1e-3, "fatol": 1e-5},
-    ).fun
-
-
-def assert_is_the_top_and_its_profile(f, fit):
-    best = {name: fit.params[name] for name in fit.intervals}
-    assert f(**best) == pytest.approx(fit.log_likelihood, abs=1e-8)
-    assert highest(f, best) < fit.log_likelihood + 1e-5
-    assert fit.aic == pytest.approx(2 * len(best) - 2 * fit.log_likelihood)
-    for name, ends in fit.intervals.items():
-        for end in ends:
-            others = {k: v * end / best[name] for k, v in best.items() if k != name}
-            profile = highest(partial(f, **{name: end}), others)
-            assert fit.log_likelihood - profile == pytest.approx(DROP, abs=2e-3)
 
 
 @every_rule
@@ -128,37 +93,6 @@ def test_growth_estimates_and_intervals_are_those_of_the_likelihood(rule, mass_m
     assert_is_the_top_and_its_profile(f, nxc.fit_growth(T, rule))
 
 
-def test_diffusion_estimates_and_intervals_are_those_of_the_likelihood():
-    T = nxc.dirichlet_diffusion_tree(1000, a=1, c=2, **ARRAYS, seed=1)
-    assert_is_the_top_and_its_profile(
-        lambda **params: nxc.diffusion_log_likelihood(T, **params), nxc.fit_diffusion(T)
-    )
-
-
-@pytest.mark.parametrize(
-    ("generator", "fit", "keywords", "name"),
-    [
-        (
-            nxc.cluster_free_tree,
-            nxc.fit_growth,
-            {"beta": 2, "mass_mode": "mean"},
-            "beta",
-        ),
-        (
-            nxc.dirichlet_diffusion_tree,
-            lambda T: nxc.fit_diffusion(T, times=False),
-            {"a": 0.3, "dim": 0},
-            "a",
-        ),
-    ],
-)
-def test_intervals_cover_the_truth_19_times_in_20(generator, fit, keywords, name):
-    ends = (
-        fit(T).intervals[name] for T in evidence.trees(generator, 300, 400, **keywords)
-    )
-    evidence.assert_frequency((low < keywords[name] < high for low, high in ends), 0.95)
-
-
 def test_uniform_attachment_is_reported_as_such():
     fit = nxc.fit_growth(nx.path_graph(30))
     assert fit.params == {"eta": 0, "beta": 1, "mass_mode": "mean"}
@@ -194,8 +128,17 @@ def test_the_summary_names_the_model_and_its_alternatives(rule):
     G = GENERATORS[rule](300, rate=10, mass_mode="mean", seed=1)
     fit = pickle.loads(pickle.dumps(nxc.fit_growth(G, rule)))
     assert str(fit).startswith(f"{rule.title()} attachment, mean masses: 300 vertices")
-    for name, eta in ("uniform attachment", 0), ("Barabási–Albert", 1):
-        expected = naive.growth(G, "free", eta, 1, None, "mean")
+    step = dict(G.nodes(data="step"))
+    uniform = 0.0
+    for v in range(1, 300):
+        old = [w for w in G if step[w] < step[v]]
+        leaves = [w for w in old if all(step[x] >= step[v] for x in G.pred[w])]
+        uniform -= math.log(len(leaves if rule == "leaf" else old))
+    by_degree = naive.growth(G, "free", 1, 1, None, "mean")
+    for name, expected in (
+        ("uniform attachment", uniform),
+        ("Barabási–Albert", by_degree),
+    ):
         assert fit.alternatives[name].aic == pytest.approx(-2 * expected)
         assert f"{name:20}{expected:16.3f}" in str(fit)
 
@@ -232,9 +175,10 @@ def test_a_simulation_has_the_observed_first_step_and_waves(rule):
         ([-1, 0, -1, -1], [0, 1, 2, 3], "free", "2 is a second root.*'forest'"),
         ([-1, 0, 0, -1], [0, 1, 2, 3], "leaf", "vertex 2 attaches.*model='forest'"),
         ([-1, 0, 1, 0], [0, 1, 2, 3], "leaf", "vertex 3 attaches.*model='free'"),
-        ([-1, 0, 1, 0], [0, 1, 1, 2], "forest", "2 has the same time.*coarse"),
-        ([-1, -1, 1, 2], [0, 1, 2, 2], "free", "1 is a second root.*forest.*coarse"),
-        ([-1, 0, 0], [0, 0, 0], "free", "vertex 1 has the same time.*too coarse"),
+        ([-1, 0, 1, 2], [0, 1, 1, 1], "forest", "too coarse, since 2 of the 3 links"),
+        ([-1, 0, 1, 2], [0, 1, 1, 2], "leaf", "2 has the same time.*model='free'"),
+        ([-1, -1, 1, 2], [0, 1, 2, 2], "free", "1 is a second root.*forest"),
+        ([-1, 0, 0], [0, 0, 0], "free", "too coarse.*vertex 1 "),
         ([-1], [0], "free", "nothing arrives after the first step"),
         ([], [], "leaf", "nothing arrives after the first step"),
         ([-1, 0], [0, 1], "free", "nothing to fit"),
@@ -254,80 +198,48 @@ def test_masses_that_cannot_have_grown_the_tree():
         nxc.fit_growth(G, "forest")
 
 
-def test_a_tie_with_a_parent_in_the_first_step_is_explained():
-    notes = " ".join(nxc.fit_growth(naive.grown([-1, 0, 0, 1], [0, 0, 1, 2])).notes)
-    assert "vertex 1 has the same time as its parent" in notes
-    assert "too coarse" in notes
+@pytest.mark.parametrize("rule", ["free", "forest"])
+def test_links_within_a_step_are_counted_and_do_not_bias_the_fit(rule):
+    T = GENERATORS[rule](20_000, beta=2, mass_mode="mean", **ARRAYS, seed=1)
+    step = np.arange(len(T)) // 50
+    tied = ((T.parent >= 0) & (step == step[T.parent])).sum()
+    fit = nxc.fit_growth(nxc.TreeArrays(T.parent, {"step": step}), rule)
+    assert f"{tied} of the {(T.parent >= 0).sum():,} links" in " ".join(fit.notes)
+    assert_recovers(fit, {"beta": 2, "delta": 1})
+    assert (fit.simulate(1, **ARRAYS)["step"] == step).all()
 
 
-@pytest.mark.parametrize(("a", "c"), [(0.5, 0.2), (3, 5)])
-def test_diffusion_trees_give_back_their_parameters(a, c):
-    T = nxc.dirichlet_diffusion_tree(8000, a=a, c=c, dim=0, **ARRAYS, seed=1)
-    timed, shape = nxc.fit_diffusion(T), nxc.fit_diffusion(T, times=False)
-    assert (list(timed.intervals), list(shape.intervals)) == (["a", "c"], ["a"])
-    for fit in timed, shape:
-        assert_recovers(fit, {"a": a, "c": c})
-    for name, plain in ("Yule shape (a = 1)", 1), ("Neal shape (a = 0)", 0):
-        expected = nxc.diffusion_log_likelihood(T, a=plain, times=False)
-        assert shape.alternatives[name].aic == pytest.approx(-2 * expected)
-    assert "uniform (a = -0.5)" in str(timed)
-    again = timed.simulate(1, **ARRAYS)
-    assert len(again) == len(T)
-    assert timed.params.items() <= again.graph.items()
+def test_unseen_planting_earns_a_note():
+    fit = nxc.fit_growth(nxc.cluster_free_tree(200, seed=1), "forest")
+    assert any("No planting" in note for note in fit.notes)
 
 
-def test_a_phylogeny_fits_alike_in_any_unit_of_time():
-    text = "(((a:1{0},b:1{0}):2{0},c:3{0}):4{0},((d:2{0},e:2{0}):3{0},f:5{0}):2{0});"
-    one, other = (
-        nxc.fit_diffusion(nxc.read_newick(io.StringIO(text.format(unit))))
-        for unit in ("", "e6")
-    )
-    assert one.params == pytest.approx(other.params, rel=1e-3)
-    assert "no stem" in str(one)
+def test_a_forests_alternatives_have_their_planting_fitted():
+    G = nxc.affine_forest(200, rate=3, mass_mode="mean", seed=1)
+    fit = nxc.fit_growth(G, "forest")
+    for name, eta in ("uniform attachment", 0), ("Barabási–Albert", 1):
+        best = highest(
+            lambda extra, eta=eta: naive.growth(G, "forest", eta, 1 + extra, 1, "mean"),
+            {"extra": 1},
+        )
+        assert fit.alternatives[name] == (pytest.approx(best, abs=1e-4), 1)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("((a:1,b:1):1,c:2);", "fewer than 4 tips"),
-        ("((a:0,b:0):2,(c:1,d:1):1);", r"\(above 'a'\) splits at height 0"),
-        ("((a:1,b:1):0,(c:1,d:1):0);", "c would be infinite"),
-    ],
-)
-def test_a_diffusion_tree_that_cannot_be_fitted_says_why(text, message):
-    with pytest.raises(nxc.ParameterError, match=message):
-        nxc.fit_diffusion(nxc.read_newick(io.StringIO(text)))
-
-
-def test_only_the_default_rate_is_fitted():
-    G = nxc.dirichlet_diffusion_tree(20, divergence=nxc.Divergence(d=1), seed=1)
-    with pytest.raises(nxc.ParameterError, match=r"divergence=.*times=False"):
-        nxc.fit_diffusion(G)
-
-
-def test_times_from_another_process_earn_a_note():
+def test_uniform_choice_among_leaves_wins_where_it_is_the_truth():
     rng = np.random.default_rng(1)
-    parent, tips, born = [-1, 0, 0], [1, 2], {0: 0.0}
-    now = 0.0
-    while len(tips) < 5000:  # pure birth
-        now += rng.exponential(1 / len(tips))
-        born[v := tips.pop(rng.integers(len(tips)))] = now
-        tips += len(parent), len(parent) + 1
-        parent += v, v
-    now += rng.exponential(1 / len(tips))
-    height = [now - born.get(v, now) for v in range(len(parent))]
-    assert (
-        "times=False"
-        in nxc.fit_diffusion(nxc.TreeArrays(parent, {"height": height})).notes[0]
-    )
-    assert not nxc.fit_diffusion(nxc.dirichlet_diffusion_tree(2000, a=1, seed=1)).notes
+    parent, step, leaves = [-1], [0], [0]
+    for now in range(1, 150):
+        chosen = rng.choice(leaves, 20).tolist()
+        leaves = [*set(leaves) - set(chosen), *range(len(parent), len(parent) + 20)]
+        parent, step = parent + chosen, step + [now] * 20
+    fit = nxc.fit_growth(nxc.TreeArrays(parent, {"step": step}), "leaf")
+    assert fit.alternatives["uniform attachment"].aic < fit.aic
 
 
-def test_notes_on_unused_masses_and_unseen_planting():
-    G = nxc.cluster_free_tree(200, seed=1)
-    G.graph.clear()  # as GEXF does
-    assert any("mass_mode='intrinsic'" in note for note in nxc.fit_growth(G).notes)
-    assert any("No planting" in note for note in nxc.fit_growth(G, "forest").notes)
+def test_intervals_cover_the_truth_19_times_in_20():
+    trees = evidence.trees(nxc.cluster_free_tree, 300, 400, beta=2, mass_mode="mean")
+    ends = (nxc.fit_growth(T).intervals["beta"] for T in trees)
+    evidence.assert_frequency((low < 2 < high for low, high in ends), 0.95)
 
 
 def test_a_simulation_without_waves_keeps_its_degree_law():
@@ -338,11 +250,9 @@ def test_a_simulation_without_waves_keeps_its_degree_law():
         nxc.degree_law(fit)
 
 
-def test_a_comb_is_fitted_without_creeping_along_its_plateau(monkeypatch):
-    T = nxc.dirichlet_diffusion_tree(10_000, a=-1 + 1e-12, c=100, **ARRAYS, seed=1)
-    passes, rates = [], Groups.rates
-    monkeypatch.setattr(Groups, "rates", lambda *x: passes.append(1) or rates(*x))
-    fit = nxc.fit_diffusion(T)
-    assert fit.intervals["a"][0] == -1
-    assert fit.params["c"] == pytest.approx(100, rel=0.05)
-    assert len(passes) < 4000
+def test_a_profile_is_not_trapped_on_a_plateau():
+    T = nxc.cluster_free_tree(500, rate=30, mass_mode="redrawn", **ARRAYS, seed=1)
+    fit = nxc.fit_growth(T)
+    # Mean masses are the limit of large shapes, and here they lie within the interval.
+    assert fit.log_likelihood - nxc.fit_growth(T, mass_mode="mean").log_likelihood < 1.9
+    assert fit.intervals["eta"][1] == fit.intervals["beta"][1] == math.inf

@@ -1,0 +1,107 @@
+"""Finding a graph's roots where its arrows do not show them.
+
+The evidence is taken in this order: steps or heights, ``G.graph["root"]``, integer
+labels that can rise from every parent to its children, and node order. Edges come as
+`source` and `target`, which index `labels`.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ..core.checks import ParameterError, refuse, show
+from ..core.types import Array, Ints
+from .columns import to_numbers, to_steps
+
+
+def by_seniority(
+    G: nx.Graph,
+    source: Ints,
+    target: Ints,
+    labels: Sequence[Any],
+    data: Mapping[Any, Array],
+) -> Ints:
+    """The vertices of an undirected graph, with each root before all of its tree."""
+    order = np.arange(len(labels))
+    born = _birth_times(G, labels, data)
+    if born is None:
+        numbers = None if isinstance(labels, range) else integer_labels(labels)
+        if numbers is not None:
+            has_lower_neighbour = source[numbers[target] < numbers[source]]
+            if np.bincount(has_lower_neighbour).max(initial=0) <= 1:
+                order = numbers.argsort()
+        born = np.zeros(len(labels))
+    elif "step" not in data:
+        order = order[::-1]  # our dated trees list a parent after its children
+    keys = [born[order]]
+    first = np.fmin.reduce(born) if len(born) else 0
+    if ((born[source] == first) & ~(born[target] > first)).any():
+        keys.insert(0, ~_named_roots(G, labels)[order])
+    return order[np.lexsort(keys)]
+
+
+def paths_point_to_parents(
+    G: nx.Graph,
+    source: Ints,
+    target: Ints,
+    labels: Sequence[Any],
+    data: Mapping[Any, Array],
+) -> bool:
+    """Which way to read directed paths. Without evidence, from child to parent."""
+    if (born := _birth_times(G, labels, data)) is not None:
+        rises, falls = born[target] > born[source], born[target] < born[source]
+        if rises.any() or falls.any():
+            return bool(falls.any())
+    is_root = _named_roots(G, labels)
+    if is_root[source].any() and is_root[target].any():
+        allowed = "at one end of a directed path"
+        raise refuse("G.graph['root']", allowed, labels[int(is_root.argmax())])
+    return not is_root[source].any()
+
+
+def integer_labels(labels: Sequence[Any]) -> Array | None:
+    """The labels as an array, if all of them are integers."""
+    kinds = set(map(type, labels))
+    if not all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+        return None
+    try:
+        return np.array(labels, np.int64)
+    except OverflowError:
+        return np.array(labels, object)
+
+
+def _birth_times(
+    G: nx.Graph, labels: Sequence[Any], data: Mapping[Any, Array]
+) -> Array | None:
+    """Numbers that never fall from parent to child, if G's attributes have any."""
+    if "step" in data:
+        return to_steps(data["step"], labels)
+    # Other graphs use these names for other things, so lengths must go with them.
+    if "height" in data and any("length" in edge for *_, edge in G.edges(data=True)):
+        with suppress(ParameterError):
+            born = -to_numbers("height", data["height"], labels)
+            # Near the origin of a diffusion tree, heights round to 1 but times do not.
+            has_times = "time" in data and data["time"].dtype == float
+            return to_numbers("time", data["time"], labels) if has_times else born
+    return None
+
+
+def _named_roots(G: nx.Graph, labels: Sequence[Any]) -> Array:
+    """A mask of the vertices in ``G.graph["root"]``, or in a forest's "roots"."""
+    roots = G.graph.get("roots")
+    if (root := G.graph.get("root")) is not None or not isinstance(roots, set):
+        roots = [] if root is None else [root]
+    is_root = np.zeros(len(labels), bool)
+    if roots:
+        exact = {root for root in roots if root in G}
+        as_text = {str(root) for root in roots if root not in G}  # as after GraphML
+        is_root[:] = [v in exact or bool(as_text and str(v) in as_text) for v in labels]
+        if is_root.sum() < len(roots):
+            raise ParameterError(
+                f"G.graph names the root {show(root if root is not None else roots)}, "
+                "which is not a vertex of G: set it to the root, or delete it"
+            )
+    return is_root
