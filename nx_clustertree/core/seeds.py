@@ -1,7 +1,5 @@
 """Every kind of seed, turned into a numpy Generator."""
 
-from __future__ import annotations
-
 import os
 import random
 import sys

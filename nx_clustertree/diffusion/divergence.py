@@ -4,8 +4,6 @@ Splits crowd so near time 1 that t itself rounds to 1.0. Everything here is ther
 a function of *lateness*, −log(1 − t), which is precise at both ends of [0, 1].
 """
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

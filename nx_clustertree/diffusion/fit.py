@@ -1,7 +1,5 @@
 """Fitting the diffusion tree."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 

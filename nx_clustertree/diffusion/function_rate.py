@@ -1,7 +1,5 @@
 """Any function as a divergence rate, and the choice between that and a formula."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """The generalised Dirichlet diffusion tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

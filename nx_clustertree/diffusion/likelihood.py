@@ -1,7 +1,5 @@
 """The likelihood of the diffusion tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..core import checks

@@ -6,8 +6,6 @@ then splits into k and m − k with probability proportional to w(k) w(m − k),
 w(k) = Γ(k + a)/k!.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 

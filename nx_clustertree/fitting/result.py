@@ -1,7 +1,5 @@
 """What a fit returns."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass

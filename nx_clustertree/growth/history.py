@@ -1,7 +1,5 @@
 """The choices that a rule would have had to make to grow a tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple

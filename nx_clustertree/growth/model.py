@@ -1,7 +1,5 @@
 """The cluster model's parameters: their limits, and their record in ``G.graph``."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from ..core import checks

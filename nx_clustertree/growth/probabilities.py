@@ -1,7 +1,5 @@
 """Where the next vertex would attach."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

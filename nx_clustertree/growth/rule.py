@@ -1,7 +1,5 @@
 """What an attachment rule must know. The rules themselves are in `rules/`."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
@@ -105,6 +106,8 @@ def test_numpy_may_be_set_to_raise_for_diffusion():
             fit.log_likelihood
         )
         nxc.draw_diffusion_tree(G, log_height=True), nxc.to_linkage(G)
+        plt.figure()
         nxc.plot_degree_law(nxc.cluster_free_tree(100, eta=0, seed=1))
+        plt.figure()
         nxc.plot_simplex(P := nxc.normalized_mass([1e-3, 1e3, 1]))
         nxc.plot_mass_marginals(P)

@@ -186,3 +186,11 @@ def test_structure(n, a, dim, seed):
             lowest[v] = min(lowest[w] for w in children)
             assert lowest[children[0]] == lowest[v]
     assert (G.nodes[0]["height"], G.nodes[2 * n - 1]["height"]) == (0, 1)
+
+
+def test_the_rate_that_an_error_advises_keeps_positions_apart():
+    with pytest.raises(nxc.ParameterError, match="such as") as error:
+        nxc.dirichlet_diffusion_tree(1000, c=0.01, seed=1)
+    c = float(str(error.value).split()[-1])
+    for T in evidence.trees(nxc.dirichlet_diffusion_tree, 20, 1000, c=c):
+        assert len(set(T["position"][:1000])) == 1000

@@ -3,8 +3,6 @@
 A forest's δ is searched as the odds (β − δ)/δ, which are free of β.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

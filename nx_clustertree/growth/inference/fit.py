@@ -1,7 +1,5 @@
 """Fitting a growth model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import Any

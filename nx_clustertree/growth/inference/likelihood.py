@@ -1,7 +1,5 @@
 """The likelihood of a growth model."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias

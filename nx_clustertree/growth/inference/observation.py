@@ -1,7 +1,5 @@
 """Which part of a user's tree a model is asked to explain, and with which masses."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
