@@ -30,7 +30,7 @@ def growth_model(
     beta: Any,
     delta: Any = None,
     planting: Any = "per_vertex",
-    law: Law | MassLaw = "gamma",
+    law: Law = "gamma",
     mass_mode: Any = "intrinsic",
 ) -> GrowthModel:
     """Check a user's arguments. Only a planting rule reads `delta` and `planting`."""

@@ -7,7 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,9 @@ from ..core.extended import ExtendedFloats
 from ..core.runtime import errstate
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats
-from .numerics.density import Density, check_above_floor, coordinate_of, limit_at_end
-from .numerics.products import laplace_integral
+
+if TYPE_CHECKING:  # growing a tree does not wait for the numerics to load
+    from .numerics.density import Density
 
 Values: TypeAlias = Any
 """A number or an array, as the shapes of the arguments and parameters decide."""
@@ -170,15 +171,15 @@ class Distribution(Univariate):
         """The probability of more than `x`, accurate where it is small."""
         return self._apply(partial(self._tail, upper=True), "x", x)
 
-    # A subclass gives its support, two moments, a sampler, and either `density` or
-    # `atoms`. It overrides the numerical methods below where it has closed forms.
+    # A subclass gives its support, a sampler, and either `density` or `atoms`. It
+    # overrides the numerical methods below where it has closed forms.
 
-    @abstractmethod
     def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
         """A flat sample, in which `batch` repeats. Users call `rvs`."""
+        raise NotImplementedError
 
     @cached_property
-    def density(self) -> Density:
+    def density(self) -> "Density":
         raise NotImplementedError
 
     def atoms(self) -> tuple[Floats, Floats]:
@@ -195,27 +196,16 @@ class Distribution(Univariate):
         return extended.to_floats(self.draw(size, rng))
 
     def _logpdf(self, x: Floats, negligible: float) -> Floats:
-        density = self.density
-
-        def at(s: Floats) -> Floats:
-            return density.exact_log_density(s) - density.log_stretch(s)
-
-        def at_end(side: int) -> Floats:
-            middle = np.median(density.guesses(), keepdims=True)
-            return limit_at_end(lambda depth: at(middle - side * depth))[0]
-
-        s = coordinate_of(x, *self.support())
-        inside = np.isfinite(s)
-        logs = np.full(x.shape, -np.inf)
-        floor = density.exact_floor - density.log_stretch(s[inside])
-        logs[inside] = check_above_floor(at(s[inside]), floor, negligible)
-        for side, end in zip((-1, 1), self.support(), strict=True):
-            if end < np.inf and (x == end).any():
-                logs[x == end] = at_end(side)
-        return logs
+        return self.density.logpdf_at(x, self.support(), negligible)
 
     def _tail(self, x: Floats, upper: bool) -> Floats:
-        return np.exp(self.density.log_tails(coordinate_of(x, *self.support()))[upper])
+        return self.density.tail_at(x, self.support(), upper)
+
+    def _mean(self) -> Values:
+        return np.clip(self.density.mean(), *self.support())
+
+    def _var(self) -> Values:
+        return self.density.variance()
 
     def _quantile(self, q: Floats, upper: bool) -> Floats:
         x = np.exp(self.density.log_value(self.density.quantile(q, upper)))
@@ -223,6 +213,8 @@ class Distribution(Univariate):
 
     def _laplace(self, s: Floats) -> Floats:
         """E exp(−sX), for s from 0 to ∞."""
+        from .numerics.products import laplace_integral
+
         transform = np.where(s == 0, 1.0, self.cdf(0) if self.is_discrete else 0.0)
         inside = (s > 0) & (s < np.inf)
         if self.is_discrete:

@@ -1,9 +1,10 @@
 """The mass laws, and the ``law`` argument that chooses one."""
 
+import json
 import math
-import re
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from importlib import import_module
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -15,7 +16,6 @@ from ..core.types import Floats
 from . import scipy_laws
 from .distribution import Constant, Distribution
 from .mass_law import MassLaw
-from .numerics.density import Density
 from .scipy_laws import DistributionLike
 
 _STEEP = 500.0
@@ -88,7 +88,7 @@ class Stable(MassLaw):
 
     @property
     def name(self) -> str:
-        return "levy" if self.nu == 0.5 else f"Stable({self.nu!r})"
+        return "levy" if self.nu == 0.5 else super().name
 
     @property
     def power(self) -> float:
@@ -101,8 +101,11 @@ class Stable(MassLaw):
     def standard(self, shape: Floats) -> DistributionLike:
         from scipy import stats
 
-        # scipy's own Lévy has a logpdf that underflows.
-        return stats.invgamma(0.5, scale=0.25) if self.nu == 0.5 else _UnitStable(self)
+        from .stable import UnitStable
+
+        if self.nu == 0.5:  # scipy's own Lévy has a logpdf that underflows
+            return stats.invgamma(0.5, scale=0.25)
+        return UnitStable(self.nu)
 
     def laplace_transform(self, shape: Floats, s: Floats) -> Floats:
         return np.exp(-shape * s**self.nu)
@@ -119,30 +122,6 @@ class Stable(MassLaw):
         sine = np.sin(angle)
         tail = np.sin((1 - nu) * angle) / (sine * rng.standard_exponential(size))
         return np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
-
-
-class _UnitStable(Distribution):
-    """A stable mass of shape 1."""
-
-    def __init__(self, law: Stable) -> None:
-        self._law = law
-
-    def support(self) -> tuple[float, float]:
-        return 0.0, math.inf
-
-    def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
-        return self._law.draw(1.0, size, rng)
-
-    @cached_property
-    def density(self) -> Density:
-        from .numerics.stable import StableDensity
-
-        return StableDensity(self._law.nu)
-
-    def _mean(self) -> float:
-        return math.inf
-
-    _var = _mean
 
 
 class Scaled(MassLaw):
@@ -162,9 +141,6 @@ class Scaled(MassLaw):
         if self.distribution is None:
             raise checks.refuse("law", "a law with a known distribution", self.name)
         return self.distribution
-
-    def _draw(self, shape: Any, size: int, rng: np.random.Generator) -> ExtendedFloats:
-        return self.standard(shape).draw_times(shape, size, rng)
 
 
 @dataclass(frozen=True)
@@ -207,11 +183,11 @@ def member_mass(
 
 NAMED: dict[str, MassLaw] = {"gamma": Gamma(), "levy": Stable(0.5)}
 
-Law: TypeAlias = Literal["gamma", "levy"] | Stable | DistributionLike
+Law: TypeAlias = Literal["gamma", "levy"] | MassLaw | DistributionLike
 """What users pass as ``law``."""
 
 
-def as_law(law: Law | MassLaw) -> MassLaw:
+def as_law(law: Law) -> MassLaw:
     """Check a user's ``law`` argument."""
     if isinstance(law, MassLaw):
         return law
@@ -233,6 +209,10 @@ def law_from_record(name: Any) -> MassLaw:
         return Scaled(None)
     if str(name) in NAMED:
         return NAMED[name]
-    if match := re.fullmatch(r"Stable\((0\.\d+)\)", str(name)):
-        return Stable(float(match[1]))
+    # Any other law of ours is registered by being one of the package's public names.
+    title, _, arguments = str(name).removesuffix(")").partition("(")
+    public = getattr(import_module("nx_clustertree"), title, None)
+    if isinstance(public, type) and issubclass(public, MassLaw):
+        with suppress(TypeError, json.JSONDecodeError):
+            return public(*json.loads(f"[{arguments}]"))
     return Scaled(scipy_laws.rebuild("law", name))

@@ -76,13 +76,6 @@ class Share(Distribution):
             shift += math.log1p(odds.low + odds.width)
         return Moved(odds, odds.low / (1 + odds.low), width, shift)
 
-    def _mean(self) -> float:
-        logs = self.density.log_expectation(lambda s, _: self.density.log_value(s))
-        return min(math.exp(logs[0]), 1.0)
-
-    def _var(self) -> float:
-        return self.density.variance()
-
 
 class BetaShare(ScipyDistribution):
     """The share of a gamma mass."""

@@ -137,7 +137,11 @@ class Mass(Distribution):
         return np.where(self._zero, _ZERO._logpdf(x, negligible), logs - log_factor)
 
     def _tail(self, x: Floats, upper: bool) -> Floats:
-        tail = self._standard._tail(self._standardize(x), upper)
+        standard = self._standardize(x)
+        if self.is_discrete:  # the division may have rounded to just below an atom
+            above = np.nextafter(standard, np.inf)
+            standard = np.where(self._factor * above <= x, above, standard)
+        tail = self._standard._tail(standard, upper)
         return np.where(self._zero, _ZERO._tail(x, upper), tail)
 
     def _quantile(self, q: Floats, upper: bool) -> Floats:

@@ -1,5 +1,6 @@
-"""What a mass law is. To add one, subclass `MassLaw` and list it in ``laws.NAMED``."""
+"""What a mass law is. To add one, subclass `MassLaw` and export it from the package."""
 
+import json
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -21,16 +22,18 @@ def is_shape(x: Any) -> Any:
 class MassLaw(ABC):
     """A family of masses, indexed by shape.
 
-    A law needs only `name` and `standard`. It overrides the rest where it knows better.
+    A law needs only `standard`, and overrides the rest where it knows better. Its
+    attributes must be its arguments, in order, as a dataclass's are.
     """
 
     rounds_draws = True
     """Whether `_draw` loses masses that are outside the range of a float."""
 
     @property
-    @abstractmethod
     def name(self) -> str:
-        """The law's record in ``G.graph``."""
+        """The law's record in ``G.graph``, such as ``Stable(0.3)``."""
+        arguments = ", ".join(map(json.dumps, vars(self).values()))
+        return f"{type(self).__name__}({arguments})"
 
     @abstractmethod
     def standard(self, shape: Floats) -> DistributionLike:
@@ -85,7 +88,6 @@ class MassLaw(ABC):
         shape, s = np.broadcast_arrays(shape, s)
         transform = np.empty(s.shape)
         for one in np.unique(shape):
-            transform[shape == one] = adapt(self.standard(one))._laplace(
-                s[shape == one]
-            )
+            same = shape == one
+            transform[same] = adapt(self.standard(one))._laplace(s[same])
         return transform

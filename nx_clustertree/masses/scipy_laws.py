@@ -4,7 +4,7 @@ import ast
 import inspect
 import numbers
 from functools import cached_property, partial
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from ..core.extended import ExtendedFloats
 from ..core.records import CUSTOM
 from ..core.types import Floats
 from .distribution import Distribution, Values
-from .numerics.density import Density
-from .numerics.probed import ProbedDensity
+
+if TYPE_CHECKING:
+    from .numerics.density import Density
+    from .numerics.probed import ProbedDensity
 
 MAX_ATOMS = 10**6
 
@@ -132,7 +134,7 @@ class ScipyDistribution(Distribution):
         return extended.from_floats(masses, factor)
 
     @cached_property
-    def density(self) -> Density:
+    def density(self) -> "Density":
         return self._probed.scaled(float(self.scale), float(self.loc))
 
     def atoms(self) -> tuple[Floats, Floats]:
@@ -147,22 +149,32 @@ class ScipyDistribution(Distribution):
                 raise refuse(self._argument, allowed, self)
         return (values[weights > 0] + self.loc).astype(float), weights[weights > 0]
 
-    def _ask(self, method: str, *x: Any) -> Any:
+    def _ask(self, method: str, /, *x: Any, **options: Any) -> Any:
         """Call a method of the distribution as it is before `loc` and `scale`."""
         name = method if self._is_frozen else _NEWER_NAMES.get(method, method)
-        return getattr(self.family, name)(*x, **self.shapes)
+        return getattr(self.family, name)(*x, **self.shapes, **options)
 
     @cached_property
-    def _probed(self) -> ProbedDensity:
+    def _probed(self) -> "ProbedDensity":
+        from .numerics.probed import ProbedDensity
+
         logpdf, ppf = partial(self._ask, "logpdf"), partial(self._ask, "ppf")
         return ProbedDensity(logpdf, ppf, *self._ask("support"))
 
+    @property
+    def _has_one_density(self) -> bool:
+        return not self.is_discrete and np.ndim(self.support()[0]) == 0
+
     def _moment(self, method: str, order: int) -> Values:
         """Where a moment is infinite, scipy may give NaN or even a finite number."""
-        _, high = self._ask("support")
-        has_tail = np.ndim(high) == 0 and high == np.inf and not self.is_discrete
+        has_tail = self._has_one_density and self.support()[1] == np.inf
         if has_tail and self._probed.tail_index < order + 1e-9:
             return np.inf
+        if self._has_one_density and not self._is_frozen:
+            try:
+                return self._ask(method, method="formula")
+            except NotImplementedError:  # scipy's own quadrature can miss a peak
+                return super()._mean() if order == 1 else super()._var()
         moment = self._ask(method)
         return np.where(np.isnan(moment), np.inf, moment)[()]
 
@@ -183,7 +195,13 @@ class ScipyDistribution(Distribution):
         return self._ask("sf" if upper else "cdf", (x - self.loc) / self.scale)
 
     def _quantile(self, q: Floats, upper: bool) -> Floats:
-        return self.loc + self.scale * self._ask("isf" if upper else "ppf", q)
+        x = np.array(self.loc + self.scale * self._ask("isf" if upper else "ppf", q))
+        if upper and self._has_one_density and self.support()[1] == np.inf:
+            # For many families, scipy's isf is only ppf(1 − q).
+            lost = (q < 1e-6) & ~(abs(self._tail(x, upper) / q - 1) < 1e-7)
+            if lost.any():
+                x[lost] = super()._quantile(q[lost], upper)
+        return x
 
 
 def rebuild(name: str, text: Any) -> Distribution:

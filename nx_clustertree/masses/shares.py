@@ -1,7 +1,5 @@
 """The joint distribution of masses divided by their sum: Theorem 3."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 
@@ -28,7 +26,7 @@ _OFF_SIMPLEX = 1e-6  # lets single-precision shares through
 
 def normalized_mass(
     masses: Iterable[float | DistributionLike], law: Law = "gamma"
-) -> NormalizedMass:
+) -> "NormalizedMass":
     """The joint distribution of independent masses divided by their sum.
 
     This is Theorem 3 of [1]_. Gamma masses give the Dirichlet distribution. That, the

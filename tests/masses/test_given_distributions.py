@@ -150,3 +150,31 @@ def test_infinite_moments_are_infinite_whatever_scipy_says(X, mean):
 def test_what_is_not_one_law_on_the_half_line_is_refused(X, message):
     with pytest.raises(nxc.ParameterError, match=message):
         grow(5, law=X)
+
+
+@pytest.mark.parametrize(
+    ("X", "mean", "var"),
+    [
+        (stats.truncate(stats.Normal(mu=1000), 0), 1000, 1),
+        (stats.exp(stats.Normal(sigma=3)), np.exp(4.5), np.exp(18) - np.exp(9)),
+        (1 / Gamma(a=2.1), 1 / 1.1, 1 / (1.1**2 * 0.1)),
+    ],
+)
+def test_moments_for_which_scipy_has_no_formula(X, mean, var):
+    mass = nxc.mass_distribution(1, X)
+    assert_close([mass.mean(), mass.var()], [mean, var])
+
+
+def test_isf_keeps_a_tail_that_scipys_loses():
+    q = np.array([0.1, 1e-12, 1e-30, 1e-100])
+    X = nxc.mass_distribution(2, stats.betaprime(1, 3))  # P(X > 2x) = (1 + x)^−3
+    assert_close(X.isf(q), 2 * (q ** (-1 / 3) - 1))
+    assert_close(X.isf(1e-30), 2e10 - 2)
+    rayleigh = nxc.mass_distribution(1, stats.rice(0))
+    assert_close(rayleigh.isf(q), np.sqrt(-2 * np.log(q)))
+
+
+@pytest.mark.parametrize("shape", [0.1, 0.7, 3.3])
+def test_a_discrete_masss_cdf_counts_the_atom_that_it_is_at(shape):
+    X, k = nxc.mass_distribution(shape, stats.poisson(20)), np.arange(60)
+    assert_close(X.cdf(shape * k), stats.poisson(20).cdf(k))

@@ -25,7 +25,6 @@ from ..weights import Weights
 from .fitness import FitnessLaw
 from .intrinsic import IntrinsicLaw
 from .law import DegreeLaw
-from .mean import MeanLaw
 
 _NOT_OF_THE_MODEL = {"n", "create_using", "seed", "initial_graph"}
 
@@ -147,7 +146,7 @@ def _of_model(
 
 @lru_cache(maxsize=64)
 def _without_fitness(weights: Weights, intrinsic: bool) -> DegreeLaw:
-    return (IntrinsicLaw if intrinsic else MeanLaw)(weights)
+    return (IntrinsicLaw if intrinsic else DegreeLaw)(weights)
 
 
 def _unknown(what: str) -> ParameterError:

@@ -24,12 +24,11 @@ from functools import cached_property
 import numpy as np
 from scipy import integrate, stats
 
-from ...core.types import Array, Floats, Ints
+from ...core.types import Floats, Ints
 from ...masses.numerics import panels, quadrature
 from ...masses.numerics.table import Table
 from ..weights import Weights
 from .law import MixedLaw
-from .mean import mean_pairs
 
 _LOG_THETA = np.array([-90.0, -45, -20, -10, -5, -2, 0, 2, 5.3])
 """Only θ in this range adds anything to a P(K ≥ k) with 1 ≤ k ≤ 1e18."""
@@ -56,7 +55,7 @@ class IntrinsicLaw(MixedLaw):
     def _mean_pairs(self) -> float:
         """The spread of the masses adds to that of the mean law."""
         spread = self._total / self._excess / self._weights.of_clusters(1)
-        return (1 + spread) * mean_pairs(self._weights, self._excess)
+        return (1 + spread) * super()._mean_pairs()
 
     @cached_property
     def _mixing(self) -> Table:
@@ -82,11 +81,11 @@ class IntrinsicLaw(MixedLaw):
         """ζ* + θ/η, in units that keep its digits whatever the size of η."""
         eta, log_odds = self._eta, math.log(self._total / self._own)
 
-        def is_past(y: Floats) -> Array:
+        def slope(y: Floats, theta: Floats) -> Floats:
             offset = y / (1 + eta)
-            return ~(offset + log_odds < np.log(np.expm1(theta - eta * offset)))
+            return offset + log_odds - np.log(np.expm1(theta - eta * offset).clip(0))
 
-        return panels.bisect(is_past, theta.shape) / (1 + eta)
+        return panels.root(slope, theta) / (1 + eta)
 
     def _climb(self, theta: Floats, offset: Floats) -> Floats:
         """φ(−θ/η) − φ(ζ*), integrated over t = log(ζ/ζ*) to tame the pole."""

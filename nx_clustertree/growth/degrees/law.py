@@ -16,6 +16,7 @@ from ...masses.distribution import NEGLIGIBLE, Univariate, Values
 from ...masses.numerics.density import check_above_floor
 from ...masses.numerics.table import Table
 from ..weights import Weights
+from .mean import log_pmf, log_tail, mean_pairs
 
 MAX_DEGREE = 1e18
 _FLOOR = -800.0  # the log of a probability that is 0 as a float, with room to spare
@@ -88,21 +89,23 @@ class DegreeLaw(Univariate):
     def support(self) -> tuple[float, float]:
         return 0.0, math.inf
 
-    @abstractmethod
+    # The formulas here are for mean masses. A `MixedLaw` overrides them.
+
     def _log_pmf(self, k: Floats) -> Floats:
         """log P(K = k), for whole k from 0 up. It may be rough below 1e-200."""
+        return log_pmf(k, self._weights, self._total)
 
     def _deep_log_pmf(self, k: Floats) -> Floats:
         """The same, however small it is."""
         return self._log_pmf(k)
 
-    @abstractmethod
     def _log_tail(self, k: Floats) -> Floats:
         """log P(K ≥ k), for whole k from 1 up."""
+        return log_tail(k, self._weights, self._total)
 
-    @abstractmethod
     def _mean_pairs(self) -> float:
         """E K(K − 1)."""
+        return mean_pairs(self._weights, self._excess)
 
     def _mean(self) -> float:
         return self._weights.own / self._excess

@@ -1,4 +1,7 @@
-"""The degree law where masses equal their shapes."""
+"""The degree law where masses equal their shapes.
+
+P(K ≥ k) is the product over j < k of W_j / (W_j + Z), with W_j = ηj + δ.
+"""
 
 from typing import Any
 
@@ -7,22 +10,8 @@ from numpy.polynomial.polynomial import polyval
 
 from ...core.types import Floats
 from ..weights import Weights
-from .law import DegreeLaw
 
 _SHIFT = 16  # from here on, four terms of Stirling's series reach 1e-14
-
-
-class MeanLaw(DegreeLaw):
-    """P(K ≥ k) is the product over j < k of W_j / (W_j + Z), with W_j = ηj + δ."""
-
-    def _log_pmf(self, k: Floats) -> Floats:
-        return log_pmf(k, self._weights, self._total)
-
-    def _log_tail(self, k: Floats) -> Floats:
-        return log_tail(k, self._weights, self._total)
-
-    def _mean_pairs(self) -> float:
-        return mean_pairs(self._weights, self._excess)
 
 
 def log_tail(k: Floats, weights: Weights, total: Any) -> Floats:

@@ -81,6 +81,31 @@ class Density(ABC):
             return self.log_density(above) - above
         return self.log_density(above - below) - above - below + np.log(self.width)
 
+    def logpdf_at(
+        self, x: Floats, ends: tuple[float, float], negligible: float
+    ) -> Floats:
+        """The exact log density of x itself, which is a limit at the support's ends."""
+
+        def at(s: Floats) -> Floats:
+            return self.exact_log_density(s) - self.log_stretch(s)
+
+        def at_end(side: int) -> Floats:
+            middle = np.median(self.guesses(), keepdims=True)
+            return limit_at_end(lambda depth: at(middle - side * depth))[0]
+
+        s = coordinate_of(x, *ends)
+        inside = np.isfinite(s)
+        logs = np.full(x.shape, -np.inf)
+        floor = self.exact_floor - self.log_stretch(s[inside])
+        logs[inside] = check_above_floor(at(s[inside]), floor, negligible)
+        for side, end in zip((-1, 1), ends, strict=True):
+            if end < np.inf and (x == end).any():
+                logs[x == end] = at_end(side)
+        return logs
+
+    def tail_at(self, x: Floats, ends: tuple[float, float], upper: bool) -> Floats:
+        return np.exp(self.log_tails(coordinate_of(x, *ends))[upper])
+
     def scaled(self, factor: float, loc: float = 0.0) -> "Density":
         """The law of loc + factor × x."""
         if factor == 1 and loc == 0:
@@ -137,20 +162,20 @@ class Density(ABC):
 
     def quantile(self, q: Floats, upper: bool) -> Floats:
         """The coordinates whose lower or `upper` tails are q."""
-        log_smaller = np.log(np.minimum(q, 1 - q))
 
-        def is_past(s: Floats) -> Array:
+        def miss(s: Floats, log_smaller: Floats, is_above: Array) -> Floats:
             below, above = self.log_tails(s)
-            return np.where(
-                (q < 0.5) == upper, above <= log_smaller, below >= log_smaller
-            )
+            return np.where(is_above, above, below) - log_smaller
 
-        return panels.bisect(is_past, q.shape)
+        return panels.root(miss, np.log(np.minimum(q, 1 - q)), (q < 0.5) == upper)
+
+    def mean(self) -> float:
+        return np.exp(self.log_expectation(lambda s, _: self.log_value(s))[0])
 
     def variance(self) -> float:
-        """Of a bounded x, measured from its nearer end so that it keeps its digits."""
+        """It is measured from the nearer end, so that it keeps its digits."""
         means = self.log_expectation(
-            lambda s, end: np.choose(end, self.distances(s)), 2
+            lambda s, end: np.choose(end, self.distances(s)), 2 if self.bounded else 1
         )
 
         def log_square(s: Floats, _: Ints) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.polynomial import chebyshev
+from scipy.optimize.elementwise import find_root
 
 from ...core.checks import ParameterError
 from ...core.types import Array, Floats
@@ -43,16 +44,15 @@ def whole_line(landmarks: Floats) -> Floats:
     )
 
 
-def bisect(is_past: Callable[[Floats], Array], shape: tuple[int, ...]) -> Floats:
-    """The points on the line at which `is_past` turns true, all at once.
+def root(f: Callable[..., Floats], *args: Array) -> Floats:
+    """The points on the whole line at which f(x, *args) changes sign."""
 
-    scipy's ``find_root`` needs a bracket and finite values, and these logs may be −inf.
-    """
-    point, step = np.zeros(shape), 32.0
-    for _ in range(60):
-        step /= 2
-        point += np.where(is_past(np.sinh(point)), -step, step)
-    return np.sinh(point)
+    def squeezed(t: Floats, *args: Array) -> Floats:
+        """scipy needs a finite bracket and finite values."""
+        return np.arctan(f(np.sinh(t), *args))
+
+    found = find_root(squeezed, (-32, 32), args=args, tolerances={"xatol": 1e-17})
+    return np.sinh(found.x)
 
 
 def inaccurate(why: str) -> ParameterError:

@@ -8,22 +8,42 @@ w = A(θ) x^(−ν/(1−ν)), θ is uniform on (0, π), and
 Below, u is log w at θ = 0, where A is least.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy import special
 
-from ...core import checks
-from ...core.types import Floats, Ints
-from . import quadrature
-from .density import Density
-from .table import Table
+from ..core import checks
+from ..core.types import Floats, Ints
+from .distribution import Distribution
+from .numerics import quadrature
+from .numerics.density import Density
+from .numerics.table import Table
 
 MAX_NU = 0.99999
 _SERIES_FROM = np.log(4)  # ν log x from which the power series converges quickly
 _LAST_U = 40.0  # from here on exp(u) swamps the rest of the log density
+
+
+class UnitStable(Distribution):
+    """A stable mass of shape 1. `Stable` draws it."""
+
+    def __init__(self, nu: float) -> None:
+        self.nu = nu
+
+    def support(self) -> tuple[float, float]:
+        return 0.0, np.inf
+
+    @cached_property
+    def density(self) -> Density:
+        return StableDensity(self.nu)
+
+    def _mean(self) -> float:
+        return np.inf
+
+    _var = _mean
 
 
 class StableDensity(Density):
