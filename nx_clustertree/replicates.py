@@ -1,8 +1,7 @@
 """Many independent trees, in one process or in several."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -73,16 +72,13 @@ def ensemble(
     0.72
     """
     if not callable(generator):
-        raise checks.refuse(
-            "generator", "a function, such as nxc.affine_forest", generator
-        )
+        allowed = "a function, such as nxc.affine_forest"
+        raise checks.refuse("generator", allowed, generator)
     if not (statistic is None or callable(statistic)):
         raise checks.refuse("statistic", "None or a function of a tree", statistic)
     count = checks.whole("replicates", replicates, 0, MAX_REPLICATES)
     allowed = "a whole number other than 0"
-    n_jobs = int(
-        checks.number("n_jobs", n_jobs, allowed, lambda x: x != 0 and x % 1 == 0)
-    )
+    checks.number("n_jobs", n_jobs, allowed, lambda x: x != 0 and x % 1 == 0)
     progress = checks.flag("progress", progress)
     create_using = parameters.get("create_using")
     if not (create_using is None or isinstance(create_using, type)):
@@ -90,22 +86,20 @@ def ensemble(
         raise checks.refuse("create_using", allowed, create_using)
 
     entropy = as_generator(seed).integers(2**63, size=2).tolist()
-    calls = ((generator, parameters, statistic, entropy, i) for i in range(count))
+    replicate = partial(_replicate, generator, parameters, statistic, entropy)
     results: Iterable[Any]
     if n_jobs == 1:
-        results = (_replicate(*call) for call in calls)
+        results = (replicate(index) for index in range(count))
     else:
         joblib = optional_module("joblib", "parallel")
         # Only backends that can hand results over one by one can drive the bar.
         backend, _ = joblib.parallel.get_active_backend()
         return_as = "generator" if backend.supports_return_generator else "list"
-        results = joblib.Parallel(n_jobs=n_jobs, return_as=return_as)(
-            joblib.delayed(_replicate)(*call) for call in calls
-        )
+        parallel = joblib.Parallel(n_jobs=int(n_jobs), return_as=return_as)
+        results = parallel(map(joblib.delayed(replicate), range(count)))
     if progress:
-        results = optional_module("tqdm.auto", "parallel").tqdm(
-            results, total=count, unit="tree"
-        )
+        tqdm = optional_module("tqdm.auto", "parallel").tqdm
+        results = tqdm(results, total=count, unit="tree")
     return list(results)
 
 

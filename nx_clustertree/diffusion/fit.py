@@ -8,7 +8,6 @@ from ..core.checks import ParameterError
 from ..core.runtime import allows_underflow
 from ..fitting.result import Fit, Score, limit_note
 from ..fitting.search import Range, estimate, interval
-from ..trees.branches import named
 from ..trees.rooted import AnyTree, Rooted
 from .divergence import Divergence
 from .forks import SHAPE_ALONE, BinaryTree, Timing
@@ -117,7 +116,7 @@ def _checked_timing(binary: BinaryTree) -> Timing:
     """The times at c = 1, once it is seen that some c fits them."""
     timing, tree = Timing(binary, Divergence(c=1)), binary.tree
     if len(timing.unsplit):
-        vertex = named(tree, timing.unsplit[0])
+        vertex = tree.name(timing.unsplit[0])
         raise ParameterError(
             f"the rate c/(1 − t) cannot have made G, since {vertex} splits at height "
             f"0, as only a bounded divergence allows: {SHAPE_ALONE}"

@@ -13,7 +13,6 @@ import numpy as np
 from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
 from ..fitting.likelihood import Likelihood
-from ..trees.branches import named
 from ..trees.dated import ROUNDING, dates, require_one_tree
 from ..trees.rooted import Rooted
 from ..trees.walks import sum_from_root
@@ -71,7 +70,7 @@ def _not_binary(tree: Rooted, v: int) -> ParameterError:
         )
     elif count > 1:
         fault = f"is a polytomy with {count:,} children: use a binary clade"
-    return ParameterError(f"a diffusion tree is binary, but {named(tree, v)} {fault}")
+    return ParameterError(f"a diffusion tree is binary, but {tree.name(v)} {fault}")
 
 
 @dataclass

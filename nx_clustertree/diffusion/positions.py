@@ -8,7 +8,6 @@ import numpy as np
 from ..core.checks import ParameterError
 from ..core.compiled import kernel
 from ..core.types import Floats, Ints
-from ..trees.branches import named, positions
 from ..trees.rooted import Rooted
 from .forks import BinaryTree
 
@@ -25,7 +24,7 @@ def log_density_of_positions(binary: BinaryTree, sigma: float) -> float:
             "sigma needs the origin from which positions diffuse, but G has no stem"
         )
     tips = np.flatnonzero(tree.in_degree == 0)
-    coordinates, start = positions(tree, tips, _NEED), _origin(tree)
+    coordinates, start = tree.positions(tips, _NEED), _origin(tree)
     total = 0.0
     for at_tips in (coordinates - start).T:
         mean, variance = np.zeros(len(tree)), np.full(len(tree), -1.0)
@@ -43,7 +42,7 @@ def log_density_of_positions(binary: BinaryTree, sigma: float) -> float:
         grain = np.spacing(abs(mean[scored]) + np.max(abs(start)))
         if (coarse := deviation < _STEPS_IN_A_SPREAD * grain).any():
             raise ParameterError(
-                f"the positions below {named(tree, scored[coarse.argmax()])} are "
+                f"the positions below {tree.name(scored[coarse.argmax()])} are "
                 "rounded too coarsely for branches so short, with a standard deviation "
                 f"of {deviation[coarse][0]:.3g}: leave out sigma, or use a larger c"
             )
@@ -84,4 +83,4 @@ def _origin(tree: Rooted) -> Floats:
     column = tree.column("position")
     if column is None or column[0] is None:
         return np.zeros(1)
-    return positions(tree, np.array([np.argmin(tree.in_degree), 0]), _NEED)[1]
+    return tree.positions(np.array([np.argmin(tree.in_degree), 0]), _NEED)[1]

@@ -1,25 +1,21 @@
 """A tree with its clusters ringed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from ..core import checks
 from ..core.runtime import allows_underflow
-from ..core.types import Floats, Ints
+from ..core.types import Floats
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_over_children
 from . import style
-from .frame import frame
+from .frame import Fitter, frame
 from .layout import edge_segments, place, read_tree
-from .sizes import Fitter, MassScale
 
 _KINDS = {"leaf cluster": style.GREEN, "hybrid": style.ORANGE, "deep": style.BLUE}
 _FILL = 0.2
@@ -89,12 +85,6 @@ def draw_clusters(
     return ax
 
 
-def _cluster_kinds(tree: Rooted) -> Ints:
-    """For each vertex, the place in `_KINDS` of the cluster of its children."""
-    leaves = tree.leaf_children
-    return (leaves < tree.in_degree).astype(int) + (leaves == 0)
-
-
 def _ring_spines(tree: Rooted, points: Floats) -> list[Floats]:
     """For each cluster, a line through its members as they fan out from its vertex."""
     member = np.flatnonzero(tree.parent >= 0)
@@ -113,7 +103,8 @@ class _Marks:
 
     def __init__(self, ax: Axes, tree: Rooted, points: Floats, mass: Floats) -> None:
         is_root = tree.parent < 0
-        kinds = _cluster_kinds(tree)
+        # Each cluster's place in `_KINDS`.
+        kinds = 1 * (tree.leaf_children < tree.in_degree) + (tree.leaf_children == 0)
         self.kinds = np.unique(kinds[tree.in_degree > 0])
         color = to_rgba_array(list(_KINDS.values()))[kinds]
         self.grey = style.tint(ax, style.ink(), 0.55)
@@ -121,17 +112,11 @@ class _Marks:
 
         # A ring is a thick line under a thinner, paler one: round at any aspect ratio.
         spines, color = _ring_spines(tree, points), color[tree.in_degree > 0]
-        line: dict[str, Any] = {
-            "capstyle": "round",
-            "joinstyle": "round",
-            "snap": False,
-        }
-        self.rings = LineCollection(spines, colors=color, gid="rings", **line)
-        self.fills = LineCollection(spines, colors=style.tint(ax, color, _FILL), **line)
-        segments: Any = edge_segments(tree.parent, points)
-        self.edges = LineCollection(segments, gid="edges", **line)
-        for lines in self.rings, self.fills, self.edges:
-            ax.add_collection(lines, autolim=False)
+        pale = style.tint(ax, color, _FILL)
+        segments = edge_segments(tree.parent, points)
+        self.rings = style.lines(ax, spines, colors=color, gid="rings", **style.ROUND)
+        self.fills = style.lines(ax, spines, colors=pale, **style.ROUND)
+        self.edges = style.lines(ax, segments, gid="edges", **style.ROUND)
 
         filled = (tree.in_degree[~is_root] > 0).astype(int)
         faces = np.vstack([style.tint(ax, style.ink(), x) for x in (0, 0.85)])[filled]
@@ -140,7 +125,7 @@ class _Marks:
             ax, points[is_root], "roots", color=style.VERMILION, marker="D", zorder=4
         )
         self.vertices.set_edgecolor(style.tint(ax, style.ink(), 0.85))
-        self.scale = MassScale(mass)
+        self.scale = _MassScale(mass)
         size = self.scale(mass)
         self.vertex_size, self.root_size = size[~is_root], size[is_root]
         # In a crowd it is better for the heaviest to overflow than for all to vanish.
@@ -160,10 +145,8 @@ class _Marks:
         masses = self.scale.round_masses()
         labels = [f"mass {_short(mass)}" for mass in masses]
         handles += [style.key(label, mew=0.5) for label in labels]
-        style.legend_above(ax, handles)
-
         # The legend draws copies of the handles, and it is those that must be resized.
-        legend: Any = ax.get_legend()
+        legend: Any = style.legend_above(ax, handles)
         copies = {handle.get_label(): handle for handle in legend.legend_handles}
         sizes = self.scale(np.array(masses))
         self.keys = [(copies[k], size) for k, size in zip(labels, sizes, strict=True)]
@@ -187,6 +170,45 @@ class _Marks:
         self.roots.set_linewidth(0)
         for handle, size in self.keys:
             handle.set_markersize(widest * size)
+
+
+class _MassScale:
+    """Diameters from `SMALLEST` to 1 for masses, which may be 0, infinite or missing.
+
+    Area is in proportion to mass, unless the heaviest vertex would then dwarf the
+    typical one: in that case the diameter follows the logarithm, from the lower
+    quartile up.
+    """
+
+    SMALLEST = 0.25
+
+    def __init__(self, mass: Floats) -> None:
+        known = mass[(mass > 0) & (mass < np.inf)]
+        known = known if known.size else np.ones(1)
+        self._uniform = len(np.unique(mass[~np.isnan(mass)])) <= 1
+        self._high = float(known.max())
+        self._log = self._high / 20 > np.median(known)
+        # Masses of small shape trail off for decades, and would use up the scale.
+        self._low = float(np.quantile(known, 0.25 if self._log else 0))
+
+    def __call__(self, mass: Floats) -> Floats:
+        if self._uniform:
+            return np.full(len(mass), 0.75)
+        mass = np.nan_to_num(mass, posinf=self._high)
+        if not self._log:
+            return np.sqrt(mass / self._high).clip(self.SMALLEST)
+        ends = np.log([self._low, self._high])
+        return np.interp(np.log(mass.clip(self._low)), ends, [self.SMALLEST, 1])
+
+    def round_masses(self) -> list[float]:
+        """A few that span the scale, for a legend."""
+        if self._uniform:
+            return []
+        if self._log:
+            ends = np.ceil(np.log10(self._low)), np.floor(np.log10(self._high))
+            return (10 ** np.unique(np.linspace(*ends, 3).round())).tolist()
+        low = max(self._low, self._high * self.SMALLEST**2)
+        return sorted({float(f"{x:.1g}") for x in np.geomspace(low, self._high, 3)})
 
 
 def _short(mass: float) -> str:

@@ -1,7 +1,5 @@
 """In-degrees against their limiting law."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,11 +12,10 @@ from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
 from ..core import checks
 from ..core.checks import ParameterError
 from ..core.runtime import allows_underflow
-from ..core.types import Ints
+from ..core.types import Floats, Ints
 from ..growth.degrees.choose import degree_law
 from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
-from . import degree_curves as curves
 from . import style
 
 _Y_LABELS = {"tail": r"$P(K \geq k)$", "pmf": "$P(K = k)$"}
@@ -84,21 +81,18 @@ def plot_degree_law(
         raise checks.refuse("theory", "True, False or a result of degree_law", theory)
     histograms, law, remark = _read(trees, theory)
 
-    seen = curves.observed_degrees(histograms)
+    seen = np.unique(np.concatenate([np.flatnonzero(h[1:]) + 1 for h in histograms]))
     top = int(seen.max(initial=1))
     if kind == "tail":
         # Between the degrees that one tree has, its tail is flat: a median of many
         # would be a staircase of markers.
-        k = seen if len(histograms) == 1 else curves.log_spaced(top, 10)
-        curve, law_k = curves.tail_curve, curves.log_spaced(top, 20)
+        k = seen if len(histograms) == 1 else _log_spaced(top, 10)
+        law_k = _log_spaced(top, 20)
     else:
-        curve, k = curves.binned_curve, curves.log_spaced(top, 5)
-        law_k = k
-    x, shares = zip(
-        *(curve(curves.observed_tail(h), k) for h in histograms), strict=True
-    )
+        k = law_k = _log_spaced(top, 5)
+    x, shares = zip(*(_curve(kind, k, _tail(h, k)) for h in histograms), strict=True)
     low, median, high = np.quantile(shares, [0.1, 0.5, 0.9], axis=0)
-    limit = None if law is None else curve(lambda k: law.sf(k - 1), law_k)
+    limit = None if law is None else _curve(kind, law_k, law.sf(law_k - 1))
 
     ax = style.axes(ax)
     earlier = sum(line.get_gid() == "data" for line in ax.lines)
@@ -153,6 +147,26 @@ def _read(trees: Any, theory: Any) -> tuple[list[Ints], Any, str]:
     if len(set(models)) > 1:
         return histograms, None, " (models differ: no one law)"
     return histograms, law, ""
+
+
+def _log_spaced(top: int, per_decade: int) -> Ints:
+    """Whole numbers from 1 until past `top`, evenly spread on a log axis."""
+    count = int(np.log10(top + 1) * per_decade) + 2
+    k = np.unique(np.round(10 ** (np.arange(count) / per_decade)).astype(np.int64))
+    return k[: np.searchsorted(k, top, side="right") + 1]
+
+
+def _tail(counts: Ints, k: Ints) -> Floats:
+    """P(K ≥ k) in a tree that has ``counts[i]`` vertices of in-degree i."""
+    share = np.append(counts[::-1].cumsum()[::-1], 0) / counts.sum()
+    return share[np.minimum(k, len(counts))]
+
+
+def _curve(kind: str, k: Ints, tail: Floats) -> tuple[Floats, Floats]:
+    """The tail itself, or the centre and the mean pmf of each bin [k, next k)."""
+    if kind == "tail":
+        return k.astype(float), tail
+    return np.sqrt(k[:-1] * (k[1:] - 1.0)), -np.diff(tail) / np.diff(k)
 
 
 def _data_label(label: str | None, histograms: list[Ints]) -> str:

@@ -1,13 +1,10 @@
 """Diffusion trees and dated phylogenies."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
@@ -17,8 +14,7 @@ from ..core.checks import ParameterError
 from ..core.runtime import allows_underflow
 from ..core.types import Floats, Ints
 from ..diffusion.generator import GENERATOR
-from ..trees.branches import NOISE, checked_lengths, positions
-from ..trees.dated import ROUNDING, heights_from_lengths
+from ..trees.dated import NOISE, ROUNDING, checked_lengths, heights_from_lengths
 from ..trees.rooted import AnyTree, Rooted
 from ..trees.walks import sum_from_root
 from . import style
@@ -44,6 +40,7 @@ def draw_diffusion_tree(
     G : networkx graph or TreeArrays
         Any tree or forest of up to 10⁶ vertices. Branches are drawn by their
         ``length`` if all have one, or else by the vertices' ``height``, or by depth.
+        A branch of negative length runs backwards.
     kind : {"paths", "plane", "dendrogram"}, optional
         "paths" is the first coordinate of ``position`` against time, and "plane" the
         second against the first. A "dendrogram" gives each tip a row, with its
@@ -64,7 +61,7 @@ def draw_diffusion_tree(
     Raises
     ------
     ParameterError
-        If `G` is not a forest, is too large, has a negative length or lacks the
+        If `G` is not a forest, is too large, has an infinite length or lacks the
         coordinates that `kind` needs, or if `log_height` is asked of the plane.
 
     Examples
@@ -77,7 +74,10 @@ def draw_diffusion_tree(
     log_height = checks.flag("log_height", log_height)
     legend = checks.flag("legend", legend)
     tree = read_tree(G)
-    position = np.empty((len(tree), 0)) if kind == "dendrogram" else _positions(tree)
+    position = np.empty((len(tree), 0))
+    if kind != "dendrogram" and len(tree) and "position" in tree.vertex_data:
+        need = "any kind but 'dendrogram' needs a 'position' at every vertex"
+        position = tree.positions(np.arange(len(tree)), need)
     kind = _checked_kind(kind, position, log_height)
     tips = tree.tip_counts
     if kind == "plane":
@@ -92,7 +92,7 @@ def draw_diffusion_tree(
     if log_height:
         points[:, 0] = _use_log_axis(ax, points[:, 0])
     lines = _branch_lines(edge_segments(tree.parent, points), kind, log_height)
-    _draw_branches(ax, tree, points, lines, tips)
+    _draw_branches(ax, tree, points, lines)
     if kind == "plane":
         _finish_plane(ax, tree, points)
     else:
@@ -103,30 +103,18 @@ def draw_diffusion_tree(
         style.keep_only_x_axis(ax)
         style.make_room(ax, left=0.01)  # or a first split with no stem is cut in half
     if legend and (most := tips[tree.parent >= 0].max(initial=0)) > 1:
-        _add_legend(
-            ax,
-            int(most),
-            "individual" if tree.graph.get("model") == GENERATOR else "tip",
-        )
+        unit = "individual" if tree.graph.get("model") == GENERATOR else "tip"
+        _add_legend(ax, int(most), unit)
     if kind == "dendrogram":
         _name_tips(ax, tree, points)
     return ax
 
 
-def _positions(tree: Rooted) -> Floats:
-    """A row of coordinates for each vertex, of length 0 if the tree has none."""
-    if tree.column("position") is None or not len(tree):
-        return np.empty((len(tree), 0))
-    need = "any kind but 'dendrogram' needs a 'position' at every vertex"
-    return positions(tree, np.arange(len(tree)), need)
-
-
 def _checked_kind(kind: Any, position: Floats, log_height: bool) -> str:
     dim = position.shape[1]
     if kind is None:
-        return {1: "paths", 2: "paths" if log_height else "plane"}.get(
-            dim, "dendrogram"
-        )
+        defaults = {1: "paths", 2: "paths" if log_height else "plane"}
+        return defaults.get(dim, "dendrogram")
     checks.choice("kind", kind, _COORDINATES_NEEDED)
     if kind == "plane" and log_height:
         raise checks.refuse("log_height", "False with kind='plane'", log_height)
@@ -141,10 +129,8 @@ def _checked_kind(kind: Any, position: Floats, log_height: bool) -> str:
 def _clock(tree: Rooted, log_height: bool) -> tuple[Floats, str]:
     """Each vertex's place on the x axis, and the name of that axis."""
     length, stored = tree.numbers("length", edge=True), tree.numbers("height")
-    if (
-        length is not None
-        and not np.isnan(length := checked_lengths(tree, length)).any()
-    ):
+    length = None if length is None else checked_lengths(tree, length, signed=True)
+    if length is not None and not np.isnan(length).any():
         # A log axis would blow up the rounding of a file's lengths into real heights.
         tolerance = ROUNDING if log_height else NOISE
         if stored is None or not _heights_match(tree.parent, stored, length, tolerance):
@@ -182,9 +168,7 @@ def _use_log_axis(ax: Axes, height: Floats) -> Floats:
     ticks = {10.0**p: f"$10^{{{p:.0f}}}$" for p in powers}
     if len(ticks) == 1:  # one power of ten gives no sense of scale
         steps = 10.0**top * np.array([1, 2, 5])
-        ticks = {
-            x: f"{x:g}" for x in steps if x <= max(height.max(initial=0), steps[0])
-        }
+        ticks = {x: f"{x:g}" for x in steps[steps <= height.max(initial=steps[0])]}
     ax.set_xticks([*ticks, zero], [*ticks.values(), "0"])
     ax.set_xticks([], minor=True)
     return height.clip(zero)
@@ -226,17 +210,12 @@ def _branch_lines(ends: Floats, kind: str, log_height: bool) -> Floats:
     return np.dstack([x, y0 + done.clip(0, 1) * (y1 - y0)])
 
 
-def _draw_branches(
-    ax: Axes, tree: Rooted, points: Floats, lines: Floats, tips: Ints
-) -> None:
-    carried = tips[tree.parent >= 0]
+def _draw_branches(ax: Axes, tree: Rooted, points: Floats, lines: Floats) -> None:
+    carried = tree.tip_counts[tree.parent >= 0]
     order = np.argsort(carried, kind="stable")  # the widest go on top
     width, color = _strokes(ax, carried[order], int(carried.max(initial=1)))
-    branches = LineCollection(
-        list(lines[order]), linewidths=width, colors=color, gid="branches",
-        capstyle="round", joinstyle="round", snap=False,
-    )  # fmt: skip
-    ax.add_collection(branches, autolim=False)
+    strokes = {"linewidths": width, "colors": color, **style.ROUND}
+    style.lines(ax, list(lines[order]), gid="branches", **strokes)
     alone = (tree.parent < 0) & (tree.in_degree == 0)
     if alone.any():
         style.dots(ax, points[alone], "lone vertices", s=9, color=style.BLUE)

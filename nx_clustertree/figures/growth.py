@@ -1,14 +1,11 @@
 """Snapshots of a growing tree."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -18,9 +15,8 @@ from ..core.types import Array, Floats, Ints
 from ..trees.rooted import AnyTree
 from ..trees.walks import sum_over_children
 from . import style
-from .frame import frame
+from .frame import Fitter, frame
 from .layout import edge_segments, place, read_tree
-from .sizes import Fitter
 
 MAX_SNAPSHOTS = 36
 
@@ -95,18 +91,14 @@ def draw_growth(
         style.key(label, mfc=faces[i], mec=outlines[i])
         for i, label in enumerate(["leaf", "deep vertex", "newest wave"])
     ]
-    figure.legend(
-        handles=handles, loc="outside lower center", ncols=3, frameon=False,
-        fontsize=style.font_size(), handletextpad=0.1,
-    )  # fmt: skip
+    below = {"loc": "outside lower center", "ncols": 3, "handletextpad": 0.1}
+    style.add_legend(figure, handles=handles, **below)
     return figure
 
 
 def _default_steps(born: Array) -> Array:
     waves = np.unique(born)
-    if len(waves) <= 6:
-        return waves
-    return waves[np.arange(1, 7) * (len(waves) - 1) // 6]
+    return waves if len(waves) <= 6 else waves[np.arange(1, 7) * (len(waves) - 1) // 6]
 
 
 def _checked_steps(steps: Any, born: Array) -> Floats:
@@ -132,12 +124,9 @@ class _Snapshot:
     def __init__(self, ax: Axes, parent: Ints, points: Floats, is_new: Array) -> None:
         faces, outlines = _colors(ax)
         kind = np.where(is_new, 2, sum_over_children(parent) > 0)
-        segments: Any = edge_segments(parent, points)
         self.is_new, self.edge_is_new = is_new, is_new[parent >= 0]
-        self.edges = LineCollection(
-            segments, colors=outlines[kind[parent >= 0]], gid="edges"
-        )
-        ax.add_collection(self.edges, autolim=False)
+        segments, colors = edge_segments(parent, points), outlines[kind[parent >= 0]]
+        self.edges = style.lines(ax, segments, colors=colors, gid="edges")
         self.vertices = style.dots(
             ax, points, "vertices", c=faces[kind], edgecolors=outlines[kind]
         )
@@ -148,7 +137,6 @@ class _Snapshot:
         diameter = float(np.clip(0.5 * room, least, 7.0))
         thickness = float(np.clip(0.14 * diameter, 0.25, 0.9))
         self.edges.set_linewidth((thickness + 0.5 * self.edge_is_new).tolist())
-        self.vertices.set_sizes(
-            np.where(self.is_new, max(diameter, 3.5), diameter) ** 2
-        )
+        diameters = np.where(self.is_new, max(diameter, 3.5), diameter)
+        self.vertices.set_sizes(diameters**2)
         self.vertices.set_linewidth(min(thickness, 0.3 * diameter))

@@ -1,7 +1,5 @@
 """Where the vertices of a tree go."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -152,7 +150,8 @@ def _rein_in(
 ) -> None:
     """Turn vertices towards their parents until no edge cuts the circle it leaves.
 
-    All of one circle go the same share of the way, which keeps them in order.
+    `order` lists the vertices by depth, and `circle_ends` is where each depth ends in
+    it. All of one circle go the same share of the way, which keeps them in order.
     """
     for depth in range(1, len(circle_ends)):
         circle = order[circle_ends[depth - 1] : circle_ends[depth]]

@@ -1,6 +1,6 @@
 """The density of each share of a normalised mass."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..core import checks
-from ..core.checks import ParameterError
+from ..core.checks import ParameterError, vector
 from ..core.runtime import allows_underflow
 from ..core.types import Floats
 from ..masses.distribution import Constant
@@ -22,13 +22,6 @@ _DASHES = ["-", "--", "-.", ":"]
 _NEAREST_END = 1e-9
 _RIM = 0.04
 """The part of the axis, at either end, in which a pole may leave the plot."""
-
-
-class _Curve(NamedTuple):
-    shares: list[int]
-    height: Floats
-    peak: float
-    """The greatest height that has to be on the plot."""
 
 
 @allows_underflow
@@ -79,7 +72,7 @@ def plot_mass_marginals(
     curves = _curves(marginals, p, logit)
 
     ax = style.axes(ax)
-    top = 1.12 * max(curve.peak for curve in curves)
+    top = 1.12 * max(y.max() if logit else _peak_beside_poles(p, y) for _, y in curves)
     if not logit:  # keep poles off the frame
         margin = 0.015 * (limits[1] - limits[0])
         limits = limits[0] - margin, limits[1] + margin
@@ -88,10 +81,9 @@ def plot_mass_marginals(
     if style.lines_that_share(ax, "x", "marginal"):
         limits = min(limits[0], ax.get_xlim()[0]), max(limits[1], ax.get_xlim()[1])
     earlier = sum(line.get_gid() == "marginal" for line in ax.lines)
-    for i, curve in enumerate(curves, earlier):
+    for i, (alike, height) in enumerate(curves, earlier):
         color, dashes = style.series_color(i), _DASHES[i % len(_DASHES)]
-        label = _label(curve.shares)
-        ax.plot(p, curve.height, color=color, ls=dashes, label=label, gid="marginal")
+        ax.plot(p, height, color=color, ls=dashes, label=_label(alike), gid="marginal")
     if logit:
         ax.set_xscale("logit")
         ax.xaxis.set_minor_locator(NullLocator())
@@ -121,9 +113,7 @@ def _chosen(P: NormalizedMass, shares: Any, count: int) -> dict[int, Any]:
     """The marginal of each share that is to be plotted."""
     marginals = {}
     allowed = "a non-empty sequence of indices"
-    listed = (
-        range(count) if shares is None else checks.vector("shares", shares, allowed)
-    )
+    listed = range(count) if shares is None else vector("shares", shares, allowed)
     for place, index in enumerate(listed):
         i = checks.whole(f"shares[{place}]", index, 0, count - 1)
         if not isinstance(marginal := P.marginal(i), Constant):
@@ -166,17 +156,17 @@ def _grid(sample: Floats, low: float, high: float) -> Floats:
     return np.unique(np.concatenate(parts).clip(*special.expit(ends)))
 
 
-def _curves(marginals: dict[int, Any], p: Floats, logit: bool) -> list[_Curve]:
-    curves: list[_Curve] = []
+def _curves(marginals: dict[int, Any], p: Floats, logit: bool) -> list[Any]:
+    """Each different density at `p`, after a list of the shares that have it."""
+    curves: list[tuple[list[int], Floats]] = []
     for i, marginal in marginals.items():
         height = marginal.pdf(p) * (p * (1 - p) if logit else 1)
-        for curve in curves:
-            if np.allclose(curve.height, height, rtol=1e-6, atol=1e-300):
-                curve.shares.append(i)
+        for alike, known in curves:
+            if np.allclose(known, height, rtol=1e-6, atol=1e-300):
+                alike.append(i)
                 break
         else:
-            peak = height.max() if logit else _peak_beside_poles(p, height)
-            curves.append(_Curve([i], height, peak))
+            curves.append(([i], height))
         if len(curves) > MAX_CURVES:
             raise ParameterError(
                 f"P's shares have more than {MAX_CURVES} different densities, which "

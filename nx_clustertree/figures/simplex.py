@@ -3,7 +3,6 @@
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
@@ -67,9 +66,8 @@ def plot_simplex(P: NormalizedMass, *, ax: Axes | None = None) -> Axes:
     logs = np.log(density.clip(levels[0] / 1e6, levels[-1] * 1e6))
 
     ax = style.axes(ax)
-    colors = mpl.colormaps[mpl.rcParams["image.cmap"]](
-        np.linspace(0, 1, len(levels) + 1)
-    )
+    cmap = mpl.colormaps[mpl.rcParams["image.cmap"]]
+    colors = cmap(np.linspace(0, 1, len(levels) + 1))
     x, y = (nodes @ CORNERS).T
     bands = ax.tricontourf(
         x, y, logs, levels=np.log(levels), colors=colors, extend="both"
@@ -135,20 +133,18 @@ def _levels(density: Floats, nodes: Floats) -> Floats:
 def _draw_triangle(ax: Axes) -> None:
     """The outline, the corners' names, and a scale for one share along each side."""
     ax.add_patch(Polygon(CORNERS, fill=False, ec=style.ink(), lw=0.8, zorder=3))
-    marks = []
+    marks, small = [], 0.9 * style.font_size()
     for i, corner in enumerate(CORNERS):
         start, third = CORNERS[i - 1], CORNERS[i - 2]
         outward = corner - CORNERS.mean(axis=0)
-        _write(ax, corner + 0.12 * outward, share_name(i), mpl.rcParams["font.size"])
+        x, y = corner + 0.12 * outward
+        ax.text(x, y, share_name(i), ha="center", va="center")
         for share in 0.2, 0.4, 0.6, 0.8:
             # A tick continues the line on which the share is constant.
             spot, way = start + share * (corner - start), start - third
             marks.append([spot, spot + 0.02 * way])
-            _write(ax, spot + 0.07 * way, f"{share:g}", 0.9 * style.font_size())
-    ax.add_collection(LineCollection(marks, colors=style.ink(), lw=0.8), autolim=False)
+            x, y = spot + 0.07 * way
+            ax.text(x, y, f"{share:g}", size=small, ha="center", va="center")
+    style.lines(ax, marks, colors=style.ink(), lw=0.8)
     ax.set(xlim=(-0.12, 1.16), ylim=(-0.11, 0.98), aspect="equal")
     ax.set_axis_off()
-
-
-def _write(ax: Axes, spot: Floats, text: str, size: float) -> None:
-    ax.text(spot[0], spot[1], text, size=size, ha="center", va="center")

@@ -1,7 +1,5 @@
 """What the figures share: colours, axes, legends and plain text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +7,9 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgb, to_rgba_array
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -24,6 +23,9 @@ ORANGE, PURPLE, SKY = "#E69F00", "#CC79A7", "#56B4E9"
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Text properties for users' strings, which must not be read as mathtext or TeX."""
+
+ROUND: dict[str, Any] = {"capstyle": "round", "joinstyle": "round", "snap": False}
+"""Line properties for strokes that join smoothly at any width."""
 
 
 def series_color(i: int) -> Any:
@@ -63,11 +65,18 @@ def dots(ax: Axes, points: Floats, gid: str, **properties: Any) -> PathCollectio
     return ax.scatter(points[:, 0], points[:, 1], gid=gid, **properties)
 
 
+def lines(ax: Axes, segments: Any, **properties: Any) -> LineCollection:
+    """One collection of lines, which leaves the limits as they are."""
+    collection = LineCollection(segments, **properties)
+    ax.add_collection(collection, autolim=False)
+    return collection
+
+
 def lines_that_share(ax: Axes, axis: str, gid: str) -> list[Line2D]:
     """Our lines on all axes whose "x" or "y" limits move with those of `ax`."""
     shared = ax.get_shared_x_axes() if axis == "x" else ax.get_shared_y_axes()
-    lines = (line for other in shared.get_siblings(ax) for line in other.lines)
-    return [line for line in lines if line.get_gid() == gid]
+    drawn = (line for other in shared.get_siblings(ax) for line in other.lines)
+    return [line for line in drawn if line.get_gid() == gid]
 
 
 def keep_only_x_axis(ax: Axes) -> None:
@@ -93,11 +102,8 @@ def font_size() -> float:
     return FontProperties(size="small" if default else size).get_size_in_points()
 
 
-def add_legend(
-    ax: Axes, handles: Sequence[Any] | None = None, **options: Any
-) -> Legend:
-    options = {"frameon": False, "fontsize": font_size(), **options}
-    return ax.legend(handles=handles, **options)
+def add_legend(owner: Axes | Figure, **options: Any) -> Legend:
+    return owner.legend(frameon=False, fontsize=font_size(), **options)
 
 
 def key(label: str, marker: str = "o", **properties: Any) -> Line2D:
@@ -106,14 +112,14 @@ def key(label: str, marker: str = "o", **properties: Any) -> Line2D:
     return Line2D([], [], ls="", marker=marker, label=label, **properties)
 
 
-def legend_above(ax: Axes, handles: Sequence[Artist]) -> None:
+def legend_above(ax: Axes, handles: Sequence[Artist]) -> Legend:
     """A legend in as few rows as fit, in room that is made for it above the data."""
     for rows in range(1, len(handles) + 1):
         columns = -(-len(handles) // rows)
         # Legends fill column by column, but are read row by row.
         ordered = [handle for i in range(columns) for handle in handles[i::columns]]
         legend = add_legend(
-            ax, ordered, ncols=columns, loc="upper center", borderaxespad=0.1,
+            ax, handles=ordered, ncols=columns, loc="upper center", borderaxespad=0.1,
             columnspacing=1.0, handlelength=1.4, handletextpad=0.4,
         )  # fmt: skip
         width, height = np.divide(legend.get_window_extent().size, ax.bbox.size)
@@ -121,6 +127,7 @@ def legend_above(ax: Axes, handles: Sequence[Artist]) -> None:
             break
     legend.set_in_layout(False)
     make_room(ax, above=height)
+    return legend
 
 
 def make_room(

@@ -6,6 +6,8 @@ of the one before up to its own. What a join walks over is hidden from every lat
 join, so the work is linear.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..core.compiled import kernel
@@ -15,7 +17,16 @@ from ..trees.walks import sum_from_root
 CLUSTER_GAP = 1.6
 """The least distance between rows of different clusters. Siblings are 1 apart."""
 
-_LOW, _HIGH = 0, 1
+
+class _Side(NamedTuple):
+    """One side of every vertex's outline. A rise is a number of rows above it."""
+
+    link: Ints
+    """The next vertex on the outline, or −1."""
+    link_rise: Floats
+    end: Ints
+    """The final vertex on the outline."""
+    end_rise: Floats
 
 
 def tidy_rows(parent: Ints, column: Floats) -> Floats:
@@ -36,9 +47,11 @@ def _stacked(parent: Ints, column: Floats, order: Ints) -> Floats:
     n = len(parent)
     # Roots are stacked as the children of a spare last vertex.
     row, last = np.zeros(n), np.full(n + 1, -1)
-    link, link_rise = np.full((2, n + 1), -1), np.zeros((2, n + 1))
-    end, end_rise = np.tile(np.arange(n + 1), (2, 1)), np.zeros((2, n + 1))
-    _stack.over(n)(parent, column, order, row, last, link, link_rise, end, end_rise)
+    low, high = (
+        _Side(np.full(n + 1, -1), np.zeros(n + 1), np.arange(n + 1), np.zeros(n + 1))
+        for _ in range(2)
+    )
+    _stack.over(n)(parent, column, order, row, last, low, high)
     half_span = np.where(last >= 0, np.append(row, 0.0)[last] / 2, 0.0)
     return sum_from_root(parent, row - half_span[parent])
 
@@ -46,20 +59,21 @@ def _stacked(parent: Ints, column: Floats, order: Ints) -> Floats:
 @kernel
 def _stack(
     parent: Ints, column: Floats, order: Ints, row: Floats, last: Ints,
-    link: Ints, link_rise: Floats, end: Ints, end_rise: Floats,
+    low: _Side, high: _Side,
 ) -> None:  # fmt: skip
-    """Fill `row`, counted from the first sibling. `order` has children first.
+    """Put each vertex's subtree as low as it can go above those of its siblings.
 
-    On either side of v's outline, `link` is the vertex after v and `end` the final
-    one. Each has a rise: how far it lies above v.
+    It walks the two outlines that face each other, lifts the vertex until they are
+    apart, and joins them. `order` has children first, `row` is counted from the first
+    sibling, and `last` is the child of each vertex that was stacked last.
     """
     for v in order:
         if last[v] >= 0:  # centre v on its children
             half = row[last[v]] / 2
-            link[_HIGH, v] = last[v]
-            link_rise[_LOW, v], link_rise[_HIGH, v] = -half, half
-            end_rise[_LOW, v] -= half
-            end_rise[_HIGH, v] -= half
+            high.link[v] = last[v]
+            low.link_rise[v], high.link_rise[v] = -half, half
+            low.end_rise[v] -= half
+            high.end_rise[v] -= half
 
         p = parent[v]
         below, above = last[p], v
@@ -70,22 +84,22 @@ def _stack(
         while below >= 0 and above >= 0:
             lead = column[below] - column[above]
             if lead <= 0:
-                below_row += link_rise[_HIGH, below]
-                below = link[_HIGH, below]
+                below_row += high.link_rise[below]
+                below = high.link[below]
             if lead >= 0:
-                above_row += link_rise[_LOW, above]
-                above = link[_LOW, above]
+                above_row += low.link_rise[above]
+                above = low.link[above]
             if below >= 0 and above >= 0:
                 row[v] = max(row[v], below_row - above_row + CLUSTER_GAP)
 
         # The shorter outline carries on along what is left of the longer.
         if above >= 0:
-            link[_LOW, end[_LOW, p]] = above
-            link_rise[_LOW, end[_LOW, p]] = row[v] + above_row - end_rise[_LOW, p]
-            end[_LOW, p], end_rise[_LOW, p] = end[_LOW, v], row[v] + end_rise[_LOW, v]
-        top, top_row = end[_HIGH, v], row[v] + end_rise[_HIGH, v]
+            low.link[low.end[p]] = above
+            low.link_rise[low.end[p]] = row[v] + above_row - low.end_rise[p]
+            low.end[p], low.end_rise[p] = low.end[v], row[v] + low.end_rise[v]
+        top, top_row = high.end[v], row[v] + high.end_rise[v]
         if below >= 0:
-            link[_HIGH, top], link_rise[_HIGH, top] = below, below_row - top_row
+            high.link[top], high.link_rise[top] = below, below_row - top_row
         else:
-            end[_HIGH, p], end_rise[_HIGH, p] = top, top_row
+            high.end[p], high.end_rise[p] = top, top_row
         last[p] = v

@@ -1,15 +1,16 @@
 """The cells of a table, as CSV readers leave them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Set
 from datetime import tzinfo
 from decimal import Decimal
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from ..core.checks import ParameterError, refuse
+from ..core.checks import ParameterError, refuse, show
+from ..core.types import Ints
 from ..trees.columns import DURATION, MOMENT, to_values
 
 ROOT, UNKNOWN, AMBIGUOUS = -1, -2, -3
@@ -23,15 +24,12 @@ _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
 _SAVED_AS_FLOAT = re.compile(r"-?\d+\.0")
 
 
-class Column(NamedTuple):
-    cells: list[Any]
-    """The values, with None for every kind of blank."""
-    zone: tzinfo | None
-    """The time zone of the first value, which numpy's datetimes cannot hold."""
+def read_column(name: str, column: Any) -> tuple[list[Any], tzinfo | None]:
+    """The cells of a list, or of a column of numpy, pandas, polars or Arrow.
 
-
-def read_column(name: str, column: Any) -> Column:
-    """A list, or a column of numpy, pandas, polars or Arrow, with nothing lost."""
+    Every kind of blank becomes None. The time zone of the first value comes second,
+    since numpy's datetimes cannot hold it.
+    """
     if (
         isinstance(column, str | bytes | Mapping | Set)
         or not np.iterable(column)
@@ -42,11 +40,12 @@ def read_column(name: str, column: Any) -> Column:
     first = next((cell for cell in cells if cell is not None), None)
     if isinstance(first, float | MOMENT | DURATION) and hasattr(column, "__array__"):
         # Python's values forget nanoseconds, and how few digits a float32 has.
-        array = np.asarray(getattr(column, "values", column))  # in UTC, from pandas
+        dtype: Any = getattr(column, "dtype", None)
+        array = np.asarray(column, dtype.base if hasattr(dtype, "tz") else None)  # UTC
         if array.dtype.kind in "mM" or array.dtype in (np.float16, np.float32):
             pairs = zip(cells, array, strict=True)
             cells = [None if cell is None else exact for cell, exact in pairs]
-    return Column(cells, getattr(first, "tzinfo", None))
+    return cells, getattr(first, "tzinfo", None)
 
 
 def _listed(column: Any) -> Any:
@@ -71,7 +70,7 @@ def _plain(value: Any) -> Any:
 
 def id_cells(name: str, column: Any) -> list[Any]:
     """The cells, with the integers that a blank turned into floats turned back."""
-    cells = read_column(name, column).cells
+    cells, _ = read_column(name, column)
     for row, cell in enumerate(cells):
         if type(cell) in (int, str):
             continue
@@ -84,57 +83,62 @@ def id_cells(name: str, column: Any) -> list[Any]:
                     "pandas.read_csv(..., dtype={'id': str, 'parent': str})"
                 )
             cells[row] = int(number) if number.is_integer() else number
-        elif not _is_hashable(cell):
-            raise refuse(f"row {row} of {name}", "a number or a string", cell)
+        try:
+            hash(cell)
+        except TypeError:
+            raise refuse(f"row {row} of {name}", "a number or a string", cell) from None
     return cells
 
 
-def _is_hashable(value: Any) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
+def parent_rows(labels: list[Any], above: list[Any], name: RowName) -> Ints:
+    """The row of each row's parent, or else `ROOT` or `UNKNOWN`."""
+    rows = dict(zip(labels, range(len(labels)), strict=True))
+    if len(rows) < len(labels):
+        first = next(v for v, label in enumerate(labels) if rows[label] != v)
+        raise ParameterError(
+            f"{name(rows[labels[first]])} is a duplicate of {name(first)}: "
+            "each id must have one row, with one parent. If ids start again in each "
+            "thread, read one thread at a time"
+        )
+    parent = np.fromiter(map(_finder(labels, rows), above), np.int32, len(above))
+    if (unclear := parent == AMBIGUOUS).any():
+        v = unclear.argmax()
+        raise ParameterError(
+            f"the parent {show(above[v])} in {name(v)} could be more than one id: "
+            "read ids and parents as text"
+        )
+    parent[parent == np.arange(len(parent))] = ROOT
+    return parent
 
 
-class IdIndex:
-    """Finds the id that a parent cell means.
+def _finder(ids: list[Any], rows: dict[Any, int]) -> Callable[[Any], int]:
+    """A function from a parent cell to its id's row, `ROOT`, `UNKNOWN` or `AMBIGUOUS`.
 
     A reader types each column on its own, so the id "007" may be the parent 7.
     """
 
-    def __init__(self, ids: Sequence[Any]) -> None:
-        self._ids = ids
-        self.places = dict(zip(ids, range(len(ids)), strict=True))
+    @cache
+    def rows_by(key_of: Callable[[Any], Any]) -> dict[Any, int]:
+        found: dict[Any, int] = {}
+        for row, key in enumerate(map(key_of, ids)):
+            if key is not None:
+                found[key] = AMBIGUOUS if key in found else row
+        return found
 
-    def find(self, cell: Any) -> int:
-        """The id's place, or else `ROOT`, `UNKNOWN` or `AMBIGUOUS`."""
+    def find(cell: Any) -> int:
         if cell is None:
             return ROOT
-        if (place := self.places.get(cell)) is not None:
-            return place
+        if (row := rows.get(cell)) is not None:
+            return row
         text, is_text = spelling(cell), isinstance(cell, str)
-        if is_text and text in self._by_text:
-            return self._by_text[text]
-        place = self._by_value.get(spelled_number(cell), UNKNOWN)
-        if is_text and place >= 0 and isinstance(self._ids[place], str):
-            place = UNKNOWN  # neither was read as a number, so "07" is not "7"
-        return ROOT if place == UNKNOWN and text.lower() in _ROOT_MARKS else place
+        if is_text and text in rows_by(spelling):
+            return rows_by(spelling)[text]
+        row = rows_by(spelled_number).get(spelled_number(cell), UNKNOWN)
+        if is_text and row >= 0 and isinstance(ids[row], str):
+            row = UNKNOWN  # neither was read as a number, so "07" is not "7"
+        return ROOT if row == UNKNOWN and text.lower() in _ROOT_MARKS else row
 
-    @cached_property
-    def _by_text(self) -> dict[Any, int]:
-        return self._places_by(spelling)
-
-    @cached_property
-    def _by_value(self) -> dict[Any, int]:
-        return self._places_by(spelled_number)
-
-    def _places_by(self, key_of: Callable[[Any], Any]) -> dict[Any, int]:
-        places: dict[Any, int] = {}
-        for place, key in enumerate(map(key_of, self._ids)):
-            if key is not None:
-                places[key] = AMBIGUOUS if key in places else place
-        return places
+    return find
 
 
 def spelling(cell: Any) -> str:

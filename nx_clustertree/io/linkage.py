@@ -71,6 +71,10 @@ def _observations(tree: Rooted, tips: Ints) -> Ints:
 def _merge(
     children: Ints, parent: Ints, height: Floats, cluster: Ints, linkage: Floats
 ) -> None:
+    """Join each of `children` in turn to the cluster that its parent has so far.
+
+    A parent's first child only hands its cluster up. Each later one adds a row.
+    """
     n, row = len(linkage) + 1, 0
     for v in children:
         old, new = cluster[parent[v]], cluster[v]

@@ -85,11 +85,8 @@ def _root_at(index: int, roots: Iterator[Any], schema: str) -> Any:
         branching |= root.is_internal()
         if count <= index:
             continue
-        if (
-            titled
-            and root.is_leaf()
-            and (branching or any(later.is_internal() for later in roots))
-        ):
+        is_suspect = titled and root.is_leaf()
+        if is_suspect and (branching or any(later.is_internal() for later in roots)):
             raise ParameterError(
                 f"{root.label!r} could be a title or a tree of one vertex: put a "
                 f"title in [brackets], or pass index={index + 1} to read what follows"

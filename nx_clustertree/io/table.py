@@ -10,18 +10,9 @@ import numpy as np
 
 from ..core.checks import ParameterError, choice, show
 from ..core.types import Array, Ints
-from ..trees.arrays import TreeArrays
-from ..trees.walks import parents_first, renumber
-from .cells import (
-    AMBIGUOUS,
-    ROOT,
-    UNKNOWN,
-    IdIndex,
-    RowName,
-    id_cells,
-    read_column,
-    spelling,
-)
+from ..trees.arrays import reordered
+from ..trees.walks import parents_first
+from .cells import ROOT, UNKNOWN, RowName, id_cells, parent_rows, read_column, spelling
 from .times import Times
 
 _OF_ADDED_ROOTS: dict[str, Any] = {"step": -1, "time": None, "undated": True}
@@ -116,10 +107,15 @@ def from_table(
     def name(v: Any) -> str:
         return f"row {rows[v]} (id {show(labels[v])})"
 
-    parent = _parents(labels, above, name)
+    def cycle_error(v: int) -> ParameterError:
+        message = f"{name(v)} is its own ancestor: the parents form a cycle"
+        return ParameterError(message)
+
+    parent = parent_rows(labels, above, name)
     orphans = _orphans(parent, labels, above, missing_parents, name)
     parent[parent == UNKNOWN] = ROOT
-    order = _parents_first(parent, name)
+    order = parents_first(parent, range(len(rows)), error=cycle_error)
+    order = np.arange(len(rows)) if order is None else order
 
     data: dict[str, Array]
     if timed:
@@ -143,11 +139,9 @@ def from_table(
             key: np.append(column, [_OF_ADDED_ROOTS[key]] * len(added))
             for key, column in data.items()
         }
-    return TreeArrays(
-        renumber(parent, order),
-        {key: column[order] for key, column in data.items()},
-        labels=[labels[v] for v in order.tolist()],
-    ).to_networkx()
+    tree = reordered(order, parent, data, {})
+    tree.labels = tree._checked_labels([labels[v] for v in order.tolist()])
+    return tree.to_networkx()
 
 
 def _filled_rows(columns: dict[str, list[Any]]) -> Sequence[int]:
@@ -167,26 +161,6 @@ def _filled_rows(columns: dict[str, list[Any]]) -> Sequence[int]:
                 "such as 'NA' and 'null' unless it is given keep_default_na=False)"
             )
     return [row for row, label in enumerate(ids) if label is not None]
-
-
-def _parents(labels: list[Any], above: list[Any], name: RowName) -> Ints:
-    index = IdIndex(labels)
-    if len(index.places) < len(labels):
-        first = next(v for v, label in enumerate(labels) if index.places[label] != v)
-        raise ParameterError(
-            f"{name(index.places[labels[first]])} is a duplicate of {name(first)}: "
-            "each id must have one row, with one parent. If ids start again in each "
-            "thread, read one thread at a time"
-        )
-    parent = np.fromiter(map(index.find, above), np.int32, len(above))
-    if (unclear := parent == AMBIGUOUS).any():
-        v = unclear.argmax()
-        raise ParameterError(
-            f"the parent {show(above[v])} in {name(v)} could be more than one id: "
-            "read ids and parents as text"
-        )
-    parent[parent == np.arange(len(parent))] = ROOT
-    return parent
 
 
 def _orphans(
@@ -225,20 +199,6 @@ def _orphans(
             "as 0 often does"
         )
     return orphans
-
-
-def _parents_first(parent: Ints, name: RowName) -> Ints:
-    try:
-        order = parents_first(parent, range(len(parent)))
-    except ParameterError:
-        # After n steps up, whatever has not passed a root is on a cycle.
-        ancestor = np.append(parent, np.int32(ROOT))
-        for _ in range(len(parent).bit_length()):
-            ancestor = ancestor[ancestor]
-        raise ParameterError(
-            f"{name(ancestor.max())} is its own ancestor: the parents form a cycle"
-        ) from None
-    return np.arange(len(parent)) if order is None else order
 
 
 def _rank_by_row(parent: Ints) -> Ints | None:

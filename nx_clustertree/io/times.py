@@ -59,14 +59,9 @@ class Times:
         return self._number_steps(resolution)
 
     def _clock_steps(self, resolution: Any) -> Ints:
-        length = to_clock("resolution", to_column([resolution]))
+        length: Any = to_clock("resolution", to_column([resolution]))
         in_months = getattr(resolution, "dtype", None) in ("m8[M]", "m8[Y]")
-        if (
-            length is None
-            or length.dtype.kind != "m"
-            or in_months
-            or not length > 0 * _DAY
-        ):
+        if not isinstance(resolution, DURATION) or in_months or not length > 0 * _DAY:
             allowed = "a positive timedelta of fixed length, for times like these"
             raise refuse("resolution", allowed, resolution)
         times = self.distinct

@@ -9,11 +9,9 @@ import numpy as np
 from ..core import checks
 from ..core.checks import refuse
 from ..core.runtime import collector_paused
-from ..trees.arrays import TreeArrays
-from ..trees.branches import without_negative_noise
+from ..trees.arrays import reordered
 from ..trees.columns import to_column
-from ..trees.dated import heights_from_tips
-from ..trees.walks import renumber
+from ..trees.dated import heights_from_tips, without_negative_noise
 from .parsing import parse_tree
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
@@ -140,10 +138,6 @@ def _graph(parents: list[int], names: list[Any], lengths: list[Any]) -> nx.DiGra
         data["height"] = heights_from_tips(parent, length)
     order = np.arange(len(parent))[::-1]
     order = order[np.argsort(np.isin(order, parent), kind="stable")]  # tips first
-    G = TreeArrays(
-        renumber(parent, order),
-        {name: column[order] for name, column in data.items()},
-        {"length": length[order]},
-    ).to_networkx()
+    G = reordered(order, parent, data, {"length": length}).to_networkx()
     G.graph["root"] = len(G) - 1
     return G

@@ -16,19 +16,11 @@ from ..core.types import Array, Ints
 from .columns import to_column
 from .from_graph import read_graph
 from .roots import integer_labels
-from .to_graph import (
-    MAX_GRAPH_VERTICES,
-    Graph,
-    build_graph,
-    check_graph_type,
-    memory_for_graph,
-)
+from .to_graph import MAX_GRAPH_VERTICES, Graph, build_graph, check_graph_type
 from .walks import parents_first, renumber
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-MAX_ARRAY_VERTICES = 2**31 - 1
 
 
 class TreeArrays:
@@ -188,15 +180,8 @@ class TreeArrays:
         return self._rechecked()._build(create_using)
 
     def _build(self, create_using: Any) -> Any:
-        with memory_for_graph(len(self)):
-            G = build_graph(
-                create_using,
-                self.parent,
-                self.labels,
-                self.vertex_data,
-                self.edge_data,
-                self._listing,
-            )
+        data = self.vertex_data, self.edge_data
+        G = build_graph(create_using, self.parent, self.labels, *data, self._listing)
         G.graph.update(self.graph)
         return G
 
@@ -248,7 +233,7 @@ class TreeArrays:
         """
         if isinstance(G, TreeArrays):
             return G
-        parent, labels, vertex_data, edge_data = read_graph(G)
+        parent, labels, vertex_data, edge_data = read_graph(G, "G")
         parents_first(parent, labels)  # raises on a cycle
         return from_listing(parent, vertex_data, edge_data, G.graph, labels)
 
@@ -267,9 +252,7 @@ def checked_parents(parent: Any) -> Ints:
         array = np.array(None)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise checks.refuse("parent", "a flat array of integers", parent)
-    if array.size and not -1 <= array[array.argmin()] <= array[array.argmax()] < len(
-        array
-    ):
+    if array.size and not -1 <= array.min() <= array.max() < len(array):
         good = (array >= -1) & (array < len(array))
         checks.each("parent", array, good, f"-1 or a vertex below {len(array)}")
     return np.require(array, np.int32, ["CONTIGUOUS", "ALIGNED"])
@@ -290,13 +273,19 @@ def from_listing(
     if numbers is None or not ((numbers >= 0) & (numbers < n)).all():
         return TreeArrays(parent, vertex_data, edge_data, graph, labels)
     listing = numbers.astype(np.int32)
-    order = np.argsort(listing)
-    tree = TreeArrays(
-        renumber(parent, order),
-        {name: column[order] for name, column in vertex_data.items()},
-        {name: column[order] for name, column in edge_data.items()},
-        graph,
-    )
+    tree = reordered(np.argsort(listing), parent, vertex_data, edge_data)
+    tree.graph.update(graph)
     if (np.diff(listing) < 0).any():
         tree._listing = listing
     return tree
+
+
+def reordered(
+    order: Ints, parent: Ints, vertices: Mapping[Any, Array], edges: Mapping[Any, Array]
+) -> TreeArrays:
+    """The tree with these parents and data, in which vertex ``order[i]`` becomes i."""
+    return TreeArrays(
+        renumber(parent, order),
+        {name: column[order] for name, column in vertices.items()},
+        {name: column[order] for name, column in edges.items()},
+    )

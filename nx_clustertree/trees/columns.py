@@ -1,6 +1,6 @@
 """Attributes as one array each, in which None marks a missing value."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import chain
 from typing import Any
@@ -117,35 +117,3 @@ def _is_number(value: Any) -> bool:
         return value is None or isinstance(float(value), float)
     except (TypeError, ValueError, OverflowError):
         return False
-
-
-class Gathered(Mapping[Any, Array]):
-    """The columns of a list of attribute dicts, each gathered when first asked for.
-
-    `rows` belong to the vertices where `present` is true, or to all of them.
-    """
-
-    def __init__(
-        self, rows: Sequence[Mapping[Any, Any]], present: Array | None = None
-    ) -> None:
-        self._rows, self._present = rows, present
-        self._columns: dict[Any, Array] = {}
-
-    def __getitem__(self, name: Any) -> Array:
-        if name not in self._columns:
-            if not any(name in row for row in self._rows):
-                raise KeyError(name)
-            column = to_column([row.get(name) for row in self._rows])
-            if self._present is not None:
-                shape = (len(self._present), *column.shape[1:])
-                blank = None if column.dtype == object else 0
-                column, known = np.full(shape, blank, column.dtype), column
-                column[self._present] = known
-            self._columns[name] = column
-        return self._columns[name]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(dict.fromkeys(chain.from_iterable(self._rows)))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)

@@ -2,24 +2,43 @@
 
 import numpy as np
 
-from ..core.checks import ParameterError
+from ..core.checks import ParameterError, refuse
 from ..core.compiled import kernel
 from ..core.types import Floats, Ints
-from .branches import NOISE, checked_lengths, named
 from .rooted import Rooted
 from .walks import sum_from_root
+
+NOISE = 1e-9
+"""The share of a tree's height that arithmetic alone may add to a length, or take."""
 
 ROUNDING = 0.003
 """The share of a tree's height by which rounded lengths may disagree."""
 
 
 def require_one_tree(tree: Rooted) -> None:
-    roots = np.flatnonzero(tree.parent < 0)
-    if len(roots) != 1:
-        fault = (
-            f"{tree.name(roots[1])} is a second root" if len(tree) else "it is empty"
-        )
-        raise ParameterError(f"G must be one tree, but {fault}")
+    if len(roots := np.flatnonzero(tree.parent < 0)) > 1:
+        second = tree.name(roots[1])
+        raise ParameterError(f"G must be one tree, but {second} is a second root")
+    if not len(tree):
+        raise ParameterError("G must be one tree, but it is empty")
+
+
+def without_negative_noise(parent: Ints, length: Floats) -> Floats:
+    """Programs that subtract heights leave lengths such as −1e-13 where 0 is meant."""
+    if not (negative := length < 0).any():
+        return length
+    height = sum_from_root(parent, np.fmax(length, 0)).max()
+    return np.where(negative & (length >= -NOISE * height), 0.0, length)
+
+
+def checked_lengths(tree: Rooted, length: Floats, signed: bool = False) -> Floats:
+    """The branch above each vertex, which is 0 at a root and NaN if it is missing."""
+    length = without_negative_noise(tree.parent, np.where(tree.parent >= 0, length, 0))
+    if (bad := np.isinf(length) | ((length < 0) & (not signed))).any():
+        name = f"the length of the branch above {tree.name(bad.argmax())}"
+        allowed = "finite" if signed else "finite and 0 or more"
+        raise refuse(name, allowed, length[bad.argmax()])
+    return length
 
 
 def heights_from_tips(parent: Ints, length: Floats) -> Floats:
@@ -31,6 +50,7 @@ def heights_from_tips(parent: Ints, length: Floats) -> Floats:
 
 @kernel
 def _raise_parents(parent: Ints, length: Floats, height: Floats) -> None:
+    """Go from last to first, raising each parent to at least its child's branch."""
     for v in range(len(parent) - 1, 0, -1):
         if parent[v] >= 0:
             height[parent[v]] = max(height[parent[v]], height[v] + length[v])
@@ -43,7 +63,7 @@ def heights_from_lengths(parent: Ints, length: Floats, tolerance: float) -> Floa
     its longest way down, by as much as the paths through it fall short of the longest.
     """
     height = heights_from_tips(parent, length)
-    top = height.max(initial=0)
+    top = height[parent < 0].max(initial=0)
     above = np.where(parent >= 0, height[parent], top)
     shortfall = above - (height + length)
     lift = sum_from_root(parent, np.where(shortfall > NOISE * above, shortfall, 0))
@@ -64,7 +84,7 @@ def dates(tree: Rooted, advice: str) -> tuple[Floats, Floats] | None:
     length = checked_lengths(tree, length)
     if (missing := np.isnan(length)).any():
         raise ParameterError(
-            f"the branch above {named(tree, missing.argmax())} has no 'length': give "
+            f"the branch above {tree.name(missing.argmax())} has no 'length': give "
             f"it one, or {advice}"
         )
     _check_tips_are_level(tree, length, advice)
@@ -87,6 +107,6 @@ def _check_tips_are_level(tree: Rooted, length: Floats, advice: str) -> None:
         worst = abs(depth - usual).argmax()
         raise ParameterError(
             f"the tips must be equally far from the root, to {ROUNDING:.1%}, but "
-            f"{named(tree, tips[worst])} is at {depth[worst]:.6g} and the median tip "
+            f"{tree.name(tips[worst])} is at {depth[worst]:.6g} and the median tip "
             f"at {usual:.6g}: date the tree (make it ultrametric), or {advice}"
         )

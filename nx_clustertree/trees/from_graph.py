@@ -1,8 +1,9 @@
 """Reading a networkx graph as a rooted forest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -11,21 +12,50 @@ from networkx.classes.coreviews import FilterAtlas
 from ..core.checks import ParameterError, refuse, show
 from ..core.compiled import kernel
 from ..core.types import Array, Ints
-from .columns import Gathered
-from .roots import by_seniority, paths_point_to_parents
+from .columns import to_column
+from .roots import Listing, by_seniority, paths_point_to_parents
 from .walks import cycle_error
 
 
-class Reading(NamedTuple):
-    """A graph in node order. A directed cycle has not been looked for yet."""
+class Gathered(Mapping[Any, Array]):
+    """The columns of a list of attribute dicts, each gathered when first asked for.
 
-    parent: Ints
-    labels: Sequence[Any]
-    vertex_data: Mapping[Any, Array]
-    edge_data: Mapping[Any, Array]
+    The rows belong to the vertices where `present` is true, or to all of them.
+    """
+
+    def __init__(self, read_rows: Callable[[], Any], present: Any = None) -> None:
+        self._read_rows, self._present = read_rows, present
+        self._columns: dict[Any, Array] = {}
+
+    @cached_property
+    def _rows(self) -> list[dict[Any, Any]]:
+        return self._read_rows()
+
+    def __getitem__(self, name: Any) -> Array:
+        if name not in self._columns:
+            if not any(name in row for row in self._rows):
+                raise KeyError(name)
+            column = to_column([row.get(name) for row in self._rows])
+            if self._present is not None:
+                shape = (len(self._present), *column.shape[1:])
+                blank = None if column.dtype == object else 0
+                column, known = np.full(shape, blank, column.dtype), column
+                column[self._present] = known
+            self._columns[name] = column
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(dict.fromkeys(chain.from_iterable(self._rows)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
-def read_graph(G: Any, name: str = "G") -> Reading:
+def read_graph(G: Any, name: str) -> tuple[Ints, Sequence[Any], Gathered, Gathered]:
+    """The parents, labels, vertex data and edge data, in node order.
+
+    A directed cycle is not looked for here.
+    """
     if not isinstance(G, nx.Graph):
         raise refuse(name, "a networkx graph or a TreeArrays", G)
     labels: Sequence[Any] = list(G)
@@ -36,7 +66,7 @@ def read_graph(G: Any, name: str = "G") -> Reading:
             whole = whole._atlas
         labels = list(filter(set(labels).__contains__, whole))
         rows = map(G._node.__getitem__, labels)
-    n, vertex_data = len(labels), Gathered(list(rows))
+    n, vertex_data = len(labels), Gathered(list(rows).copy)
     adjacency = list(map(G._adj.__getitem__, labels))
     neighbours: Any = chain.from_iterable(adjacency)
     if set(map(type, labels)) <= {int} and labels == list(range(n)):
@@ -51,28 +81,20 @@ def read_graph(G: Any, name: str = "G") -> Reading:
         edges = (edge for edge in G.edges() if G.number_of_edges(*edge) > 1)
         if repeated := next(edges, None):
             raise cycle_error(repeated[0])
-    if G.is_directed():
-        parent = _follow_arrows(G, source, target, labels, vertex_data)
-    else:
-        eldest = by_seniority(G, source, target, labels, vertex_data)
-        parent = _orient(degree, source, target, labels, eldest)
-    return Reading(parent, labels, vertex_data, _EdgeData(G, parent, labels))
+    listing = Listing(G, labels, vertex_data, source, target)
+    parent = _follow_arrows(listing) if G.is_directed() else _orient(listing, degree)
+    edge_data = Gathered(partial(_edge_rows, G, parent, labels), parent >= 0)
+    return parent, labels, vertex_data, edge_data
 
 
-def _follow_arrows(
-    G: nx.Graph,
-    source: Ints,
-    target: Ints,
-    labels: Sequence[Any],
-    data: Mapping[Any, Array],
-) -> Ints:
+def _follow_arrows(listing: Listing) -> Ints:
+    _, labels, _, source, target = listing
     n = len(labels)
     out_degree, in_degree = (np.bincount(end, minlength=n) for end in (source, target))
-    upward, downward = (
-        bool(degree.max(initial=0) <= 1) for degree in (out_degree, in_degree)
-    )
+    upward = bool(out_degree.max(initial=0) <= 1)
+    downward = in_degree.max(initial=0) <= 1
     if upward and downward and len(source):
-        upward = paths_point_to_parents(G, source, target, labels, data)
+        upward = paths_point_to_parents(listing)
     if not (upward or downward):
         raise ParameterError(
             "G must be a tree or a forest whose edges all point to parents or all to "
@@ -85,24 +107,24 @@ def _follow_arrows(
     return parent
 
 
-def _orient(
-    degree: Ints, source: Ints, target: Ints, labels: Sequence[Any], eldest: Ints
-) -> Ints:
-    """Root each component of an undirected graph at its first vertex in `eldest`."""
-    n = len(labels)
-    if (loops := source[source == target]).size:
-        raise cycle_error(labels[loops[0]])
+def _orient(listing: Listing, degree: Ints) -> Ints:
+    """Root each component of an undirected graph at its eldest vertex."""
+    n, eldest = len(degree), by_seniority(listing)
     offset = np.concatenate([[0], np.cumsum(degree)])
-    parent = np.full(n, -2, np.int32)
-    on_cycle = _search.over(n)(offset, target, eldest, parent, np.empty(n, np.int32))
+    parent, queue = np.full(n, -2, np.int32), np.empty(n, np.int32)
+    on_cycle = _search.over(n)(offset, listing.target, eldest, parent, queue)
     if on_cycle >= 0:
-        raise cycle_error(labels[on_cycle])
+        raise cycle_error(listing.labels[on_cycle])
     return parent
 
 
 @kernel
 def _search(offset: Ints, target: Ints, eldest: Ints, parent: Ints, queue: Ints) -> int:
-    """Breadth first, with −2 for unseen. Returns a vertex on a cycle, or −1."""
+    """Search breadth first from each of `eldest` whose parent is still −2, or unseen.
+
+    The neighbours of v are ``target[offset[v]:offset[v + 1]]``. One that was seen
+    before and is not v's parent is on a cycle. It returns that vertex, or else −1.
+    """
     head = tail = 0
     for root in eldest:
         if parent[root] == -2:
@@ -123,34 +145,12 @@ def _search(offset: Ints, target: Ints, eldest: Ints, parent: Ints, queue: Ints)
     return -1
 
 
-class _EdgeData(Mapping[Any, Array]):
-    """Edge attributes at each child. Most callers want none, so they are read late."""
-
-    def __init__(self, G: nx.Graph, parent: Ints, labels: Sequence[Any]) -> None:
-        self._source = G, parent, labels
-        self._gathered: Gathered | None = None
-
-    def _columns(self) -> Gathered:
-        if self._gathered is None:
-            G, parent, labels = self._source
-            adjacency = G._adj
-            rows = [
-                adjacency[v][labels[p]]
-                if labels[p] in adjacency[v]
-                else adjacency[labels[p]][v]
-                for v, p in zip(labels, parent.tolist(), strict=True)
-                if p >= 0
-            ]
-            if G.is_multigraph():
-                rows = [next(iter(keyed.values())) for keyed in rows]
-            self._gathered = Gathered(rows, parent >= 0)
-        return self._gathered
-
-    def __getitem__(self, name: Any) -> Array:
-        return self._columns()[name]
-
-    def __iter__(self) -> Any:
-        return iter(self._columns())
-
-    def __len__(self) -> int:
-        return len(self._columns())
+def _edge_rows(G: nx.Graph, parent: Ints, labels: Sequence[Any]) -> list[Any]:
+    """The attributes of the edge above each child, whichever way it points."""
+    edges = G._adj
+    rows = [
+        edges[v][labels[p]] if labels[p] in edges[v] else edges[labels[p]][v]
+        for v, p in zip(labels, parent.tolist(), strict=True)
+        if p >= 0
+    ]
+    return [next(iter(keyed.values())) for keyed in rows] if G.is_multigraph() else rows

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import networkx as nx
 
 from ..core import checks
-from .arrays import MAX_ARRAY_VERTICES, TreeArrays
+from .arrays import TreeArrays
 from .to_graph import MAX_GRAPH_VERTICES, check_graph_type, memory_for_graph
 
 if TYPE_CHECKING:
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     )
 else:
     Result = TypeVar("Result")
+
+MAX_ARRAY_VERTICES = 2**31 - 1
 
 
 def check_size(n: Any, create_using: Any, vertices_each: int = 1) -> int:

@@ -1,7 +1,5 @@
 """The one form in which functions see any tree: arrays in order of birth."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -11,19 +9,13 @@ import numpy as np
 
 from ..core.checks import ParameterError, refuse, show
 from ..core.types import Array, Floats, Ints
+from . import walks
 from .arrays import TreeArrays
-from .columns import to_numbers, to_steps
+from .columns import to_numbers, to_steps, to_values
 from .from_graph import read_graph
 from .roots import integer_labels
-from .walks import (
-    parents_first,
-    renumber,
-    sum_from_root,
-    sum_over_children,
-    sum_over_subtree,
-)
 
-AnyTree: TypeAlias = "nx.Graph | TreeArrays"
+AnyTree: TypeAlias = nx.Graph | TreeArrays
 
 
 class Rooted:
@@ -54,7 +46,7 @@ class Rooted:
         step = to_steps(self.vertex_data.get("step"), labels)
         if step is None:
             listing = _by_rising_labels(parent, labels, listing)
-        order = parents_first(parent, labels, listing)
+        order = walks.parents_first(parent, labels, listing)
         self._stepless: int | None = None
         if step is not None and step.dtype.kind == "f" and not np.isfinite(step).all():
             self._stepless = int(np.isfinite(step).argmin())
@@ -67,7 +59,7 @@ class Rooted:
                 order = by_step if order is None else order[by_step]
         self.order: Ints | None = order
         """Each vertex's place in the user's tree; None where it has not moved."""
-        self.parent: Ints = parent if order is None else renumber(parent, order)
+        self.parent: Ints = parent if order is None else walks.renumber(parent, order)
         self.step: Array | None = None if step is None else self._by_birth(step)
 
     def __len__(self) -> int:
@@ -75,33 +67,38 @@ class Rooted:
 
     @cached_property
     def labels(self) -> Sequence[Any]:
-        listed = self._listed_labels
-        return (
-            listed if self.order is None else [listed[v] for v in self.order.tolist()]
-        )
+        listed, order = self._listed_labels, self.order
+        return listed if order is None else [listed[v] for v in order.tolist()]
 
     def name(self, v: Any) -> str:
-        """``vertex 'a'``, for messages."""
+        """``vertex 3``, for messages, with its ``name`` or one from its clade."""
         place = v if self.order is None else self.order[v]
-        return f"vertex {show(self._listed_labels[place])}{self._whose}"
+        vertex = f"vertex {show(self._listed_labels[place])}{self._whose}"
+        if (names := self.column("name")) is None:
+            return vertex
+        if names[v] is not None:
+            return f"{vertex} ({str(names[v])!r})"
+        below = walks.sum_from_root(self.parent, 1 * (np.arange(len(self)) == v))
+        name = next((name for name in names[below > 0] if name is not None), None)
+        return vertex if name is None else f"{vertex} (above {str(name)!r})"
 
     @cached_property
     def in_degree(self) -> Ints:
-        return sum_over_children(self.parent)
+        return walks.sum_over_children(self.parent)
 
     @cached_property
     def depth(self) -> Ints:
-        return sum_from_root(self.parent, (self.parent >= 0).astype(np.int64))
+        return walks.sum_from_root(self.parent, (self.parent >= 0).astype(np.int64))
 
     @cached_property
     def tip_counts(self) -> Ints:
         """The number of leaves in each vertex's subtree."""
-        return sum_over_subtree(self.parent, (self.in_degree == 0).astype(np.int64))
+        return walks.sum_over_subtree(self.parent, 1 * (self.in_degree == 0))
 
     @cached_property
     def leaf_children(self) -> Ints:
         """The number of each vertex's children that are leaves."""
-        return sum_over_children(self.parent, (self.in_degree == 0).astype(np.int64))
+        return walks.sum_over_children(self.parent, 1 * (self.in_degree == 0))
 
     @property
     def steps(self) -> Array | None:
@@ -153,10 +150,27 @@ class Rooted:
         """An `optional` attribute that every vertex must have."""
         values = self.optional(name)
         if (missing := np.isnan(values)).any():
-            raise ParameterError(
-                f"{self.name(missing.argmax())} has no {name!r}, {why}"
-            )
+            vertex = self.name(missing.argmax())
+            raise ParameterError(f"{vertex} has no {name!r}, {why}")
         return values
+
+    def positions(self, vertices: Ints, need: str) -> Floats:
+        """One row of coordinates for each of `vertices`. `need` begins the error."""
+        column = self.column("position")
+        column = np.full(len(vertices), None) if column is None else column[vertices]
+        if column.dtype.kind not in "iuf":
+            rows = [_coordinates(value) for value in to_values(column)]
+            blank = np.full(len(rows[0]), np.nan)
+            column = np.array(
+                [row if len(row) == len(blank) else blank for row in rows]
+            )
+        table = column.astype(float).reshape(len(vertices), -1)
+        if not (good := np.isfinite(table).all(axis=1)).all():
+            raise ParameterError(
+                f"{need}, each with the same number of finite coordinates, unlike "
+                f"that of {self.name(vertices[good.argmin()])}"
+            )
+        return table
 
     def _by_birth(self, column: Array) -> Array:
         column = column if self.order is None else column[self.order]
@@ -184,3 +198,10 @@ def _check_parents_are_older(parent: Ints, step: Array, labels: Sequence[Any]) -
             f"vertex {show(labels[v])} has step {step[v]}, which is before step "
             f"{step[parent[v]]} of its parent {show(labels[parent[v]])}"
         )
+
+
+def _coordinates(value: object) -> Floats:
+    try:
+        return np.asarray(value, float).ravel()
+    except (TypeError, ValueError):
+        return np.full(1, np.nan)

@@ -1,7 +1,5 @@
 """The shape of a tree."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

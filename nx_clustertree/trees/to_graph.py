@@ -61,18 +61,15 @@ def build_graph(
 ) -> nx.Graph:
     """Fill a graph, with each vertex's children in order of birth."""
     n = len(parent)
-    names = list(range(n) if labels is None else labels)
-    order = parents_first(parent, names, listing)
-    children = (
-        np.flatnonzero(parent >= 0) if order is None else order[parent[order] >= 0]
-    )
-
-    if create_using is None or isinstance(create_using, type):
-        G = (create_using or nx.DiGraph)()
-    else:
-        G = create_using
-        G.clear()
-    with collector_paused():
+    with memory_for_graph(n), collector_paused():
+        names = list(range(n) if labels is None else labels)
+        order = parents_first(parent, names, listing)
+        is_child = parent >= 0
+        children = np.flatnonzero(is_child) if order is None else order[is_child[order]]
+        if isinstance(G := create_using, nx.Graph):
+            G.clear()
+        else:
+            G = (create_using or nx.DiGraph)()
         vertices, edges = _rows(vertex_data, n), _rows(edge_data, n)
         if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
             _fill_in_place(G, parent, children, names, vertices, edges, labels is None)

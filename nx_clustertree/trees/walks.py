@@ -1,6 +1,6 @@
 """Passes over an array of parents. None recurses, so depth is no limit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,15 @@ def cycle_error(label: Any) -> ParameterError:
 
 
 def parents_first(
-    parent: Ints, labels: Sequence[Any], listing: Ints | None = None
+    parent: Ints,
+    labels: Sequence[Any],
+    listing: Ints | None = None,
+    error: Callable[[Any], Exception] = cycle_error,
 ) -> Ints | None:
     """Order the vertices as listed, but with each parent moved before its children.
 
-    Returns None where that order is simply 0, 1, 2, …
+    Returns None where that order is simply 0, 1, 2, … If there is a cycle, it raises
+    the `error` for a label on it.
     """
     n = len(parent)
     indices = np.arange(n, dtype=np.int32)
@@ -31,13 +35,16 @@ def parents_first(
     order = np.empty(n, np.int32)
     on_cycle = _hoist.over(n)(parent, listing, order, np.zeros(n, np.int8))
     if on_cycle >= 0:
-        raise cycle_error(labels[on_cycle])
+        raise error(labels[on_cycle])
     return order
 
 
 @kernel
 def _hoist(parent: Ints, listing: Ints, order: Ints, state: Ints) -> int:
-    """Fill `order`, and return a vertex on a cycle or −1."""
+    """Climb from each vertex to one that is placed, and add that path to `order`.
+
+    A climb that meets its own path returns that vertex. With no cycle it returns −1.
+    """
     unseen, on_path, placed = 0, 1, 2
     count = 0
     for start in listing:
@@ -67,9 +74,8 @@ def renumber(parent: Ints, order: Ints) -> Ints:
 def sum_over_children(parent: Ints, values: Array | None = None) -> Array:
     """For each vertex, the sum of its children's values, or else their number."""
     totals = np.zeros(len(parent), np.int64 if values is None else values.dtype)
-    add_to_parents(
-        totals, parent, np.broadcast_to(1, len(parent)) if values is None else values
-    )
+    values = np.broadcast_to(1, len(parent)) if values is None else values
+    add_to_parents(totals, parent, values)
     return totals
 
 
@@ -83,15 +89,14 @@ def add_to_parents(totals: Array, parent: Ints, values: Array) -> None:
 def sum_from_root(parent: Ints, values: Array) -> Array:
     """For each vertex, the sum along its path from the root. Parents come first."""
     totals = np.array(values, order="C")
-    add = _add_down.over(len(parent) // 4)
-    for start, stop in chunks(0, len(parent)):
-        add(start, stop, parent, totals)
+    _add_down.over(len(parent) // 4)(parent, totals)
     return totals
 
 
 @kernel
-def _add_down(start: int, stop: int, parent: Ints, totals: Array) -> None:
-    for v in range(start, stop):
+def _add_down(parent: Ints, totals: Array) -> None:
+    """Go from first to last, adding each parent's finished total to its child's."""
+    for v in range(len(parent)):
         if parent[v] >= 0:
             totals[v] += totals[parent[v]]
 
@@ -105,6 +110,7 @@ def sum_over_subtree(parent: Ints, values: Array) -> Array:
 
 @kernel
 def _add_up(parent: Ints, totals: Array) -> None:
+    """Go from last to first, adding each child's finished total to its parent's."""
     for v in range(len(parent) - 1, -1, -1):
         if parent[v] >= 0:
             totals[parent[v]] += totals[v]

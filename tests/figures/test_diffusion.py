@@ -127,6 +127,24 @@ def test_tips_that_are_not_level_are_drawn_by_their_lengths(text):
     np.testing.assert_allclose(drawn_lengths(G), lengths, rtol=1e-12)
 
 
+@pytest.mark.parametrize("log_height", [False, True])
+@pytest.mark.parametrize("stored", [True, False])
+@pytest.mark.parametrize(
+    "text", ["((a:1,b:1):-0.25,c:0.75);", "((a:2,b:-1):-0.5,(c:1,d:-0.5):3):1;"]
+)
+def test_a_negative_branch_is_drawn_backwards(text, stored, log_height):
+    G = nxc.read_newick(io.StringIO(text))
+    if not stored:
+        for data in G.nodes.values():
+            del data["height"]
+    ax = nxc.draw_diffusion_tree(G, log_height=log_height)
+    x = np.array(links(ax, "branches"))[..., 0]
+    assert log_height or x.min() == 0
+    x[x == x.min()] = 0  # a log axis puts 0 at its end
+    lengths = sorted(length for *_, length in G.edges(data="length"))
+    np.testing.assert_allclose(sorted(x[:, 0] - x[:, 1]), lengths, rtol=1e-12)
+
+
 def test_a_forest_is_drawn_by_its_lengths_even_if_one_is_negative_by_noise():
     G = grown([-1, 0, 0, -1, 3, 3])
     nx.set_edge_attributes(

@@ -423,3 +423,10 @@ def test_a_delay_passes_down_to_all_descendants(reach):
     G = nxc.from_table(*columns, resolution=7, early="delay")
     assert each(G) == steps.tolist()
     assert each(G, "time") == times.tolist()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_pandas_column_with_a_zone_is_read_without_a_warning():
+    times = pd.Series(pd.date_range("2020-06-01", periods=2, freq="ns", tz="CET"))
+    G = nxc.from_table(["a", "b"], [None, "a"], times)
+    assert G.nodes["b"] == {"step": 1, "time": "2020-05-31T22:00:00.000000001Z"}

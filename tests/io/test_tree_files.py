@@ -187,7 +187,7 @@ def test_a_length_that_is_negative_by_noise_is_0(unit):
 
     negative = newick(text(unit, 2 * unit, -1e-6 * unit))
     assert negative.edges[4, 5]["length"] == -1e-6 * unit
-    for use in nxc.to_linkage, nxc.diffusion_log_likelihood, nxc.draw_diffusion_tree:
+    for use in nxc.to_linkage, nxc.diffusion_log_likelihood:
         with pytest.raises(nxc.ParameterError, match="0 or more"):
             use(negative)
 

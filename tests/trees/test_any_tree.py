@@ -317,3 +317,14 @@ def test_a_position_that_is_text_is_named():
     ):
         with pytest.raises(nxc.ParameterError, match="finite coordinates"):
             use(T)
+
+
+def test_a_negative_length_does_not_move_the_named_root():
+    G = nxc.read_newick(io.StringIO("((a:1,b:1):-0.25,c:0.75);"))
+    assert nxc.clusters(G.to_undirected()) == {4: [3, 2], 3: [0, 1]}
+
+
+def test_a_named_root_breaks_a_tie_in_any_tree_of_a_forest():
+    G = nx.Graph(["ab", "cd"], root="d")
+    nx.set_node_attributes(G, {"a": 0, "b": 1, "c": 2, "d": 2}, "step")
+    assert nxc.clusters(G) == {"a": ["b"], "d": ["c"]}
