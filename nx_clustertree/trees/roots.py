@@ -95,14 +95,12 @@ def _named_roots(G: nx.Graph, labels: Sequence[Any], must_exist: bool) -> Array:
     roots = G.graph.get("roots")
     if (root := G.graph.get("root")) is not None or not isinstance(roots, set):
         roots = [] if root is None else [root]
-    is_root = np.zeros(len(labels), bool)
-    if roots:
-        exact = {root for root in roots if root in G}
-        as_text = {str(root) for root in roots if root not in G}  # as after GraphML
-        is_root[:] = [v in exact or bool(as_text and str(v) in as_text) for v in labels]
-        if must_exist and is_root.sum() < len(roots):
-            raise ParameterError(
-                f"G.graph names the root {show(root if root is not None else roots)}, "
-                "which is not a vertex of G: set it to the root, or delete it"
-            )
-    return is_root
+    found = {root for root in roots if root in G}
+    if as_text := {str(root) for root in roots if root not in G}:  # as after GraphML
+        found |= {v for v in labels if str(v) in as_text}
+    if must_exist and len(found) < len(roots):
+        raise ParameterError(
+            f"G.graph names the root {show(root if root is not None else roots)}, "
+            "which is not a vertex of G: set it to the root, or delete it"
+        )
+    return np.fromiter(map(found.__contains__, labels), bool, len(labels))

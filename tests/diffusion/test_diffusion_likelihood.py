@@ -168,7 +168,7 @@ def test_a_forest_an_empty_graph_and_stale_heights_are_refused():
     for G, message in [
         (nx.empty_graph(2), "vertex 1 is a second root"),
         (nx.DiGraph(), "empty"),
-        (stale, "'height' of vertex 3 does not match"),
+        (stale, r"'height' of vertex 3 \(above 'a'\) does not match"),
     ]:
         with pytest.raises(nxc.ParameterError, match=message):
             score(G)
