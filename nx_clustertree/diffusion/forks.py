@@ -63,7 +63,7 @@ class BinaryTree:
 def _not_binary(tree: Rooted, v: int) -> ParameterError:
     count = tree.in_degree[v]
     fault = "has one child: join its two branches into one"
-    if v == 0 and count == 3:
+    if count == 3 and tree.tip_counts[v] == tree.tip_counts[0]:
         fault = (
             "is a root with three children, which usually means that the tree is "
             "unrooted: root it first, as on an outgroup"

@@ -191,8 +191,9 @@ def test_a_model_that_cannot_be_fitted_says_why(parents, steps, rule, message):
 
 
 def test_masses_that_cannot_have_grown_the_tree():
-    with pytest.raises(nxc.ParameterError, match=r"3 picks a mass of 0.*model='leaf'"):
-        nxc.fit_growth(nxc.cluster_leaf_tree(20, seed=1))
+    for rule in "free", "forest":
+        with pytest.raises(nxc.ParameterError, match=r"a mass of 0.*model='leaf'"):
+            nxc.fit_growth(nxc.cluster_leaf_tree(20, seed=1), rule)
     G = nxc.cluster_free_tree(20, beta=0, initial_graph=nx.path_graph(3), seed=1)
     with pytest.raises(nxc.ParameterError, match="no cluster of G has a mass of its"):
         nxc.fit_growth(G, "forest")

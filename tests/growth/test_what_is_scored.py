@@ -98,3 +98,15 @@ def test_an_unknown_history_is_refused_even_once_adopted(scorer):
 def test_one_time_for_all_is_too_coarse(scorer):
     with pytest.raises(nxc.ParameterError, match="too coarse"):
         scorer(nxc.TreeArrays([-1, 0, 0], {"step": [5, 5, 5]}), "free")
+
+
+def test_mean_masses_with_no_record_are_not_taken_for_draws():
+    G = grown_on()
+    G.graph.clear()
+    with pytest.raises(nxc.ParameterError, match="many masses of G are equal"):
+        nxc.fit_growth(G, mass_mode="intrinsic")
+
+
+def test_a_pruned_tree_is_said_to_be():
+    G = nxc.cluster_free_tree(300, mass_mode="mean", seed=1).subgraph(range(200))
+    assert "grown with 300 vertices" in " ".join(nxc.fit_growth(G).notes)

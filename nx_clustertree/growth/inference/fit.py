@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...core.checks import ParameterError
+from ...core.records import is_ours
 from ...core.runtime import allows_underflow
 from ...core.seeds import Seed
 from ...core.types import Array, Floats, Ints
@@ -127,11 +128,12 @@ def _check_possible(seen: Observation, fault: Fault | None) -> None:
     if fault is None:
         return
     tree, step, given = seen.history.tree, seen.history.step, seen.history.given
+    recorded = recorded_rule(tree.graph)
     others = (rule for rule in RULES if rule is not seen.rule and rule.history_class)
-    fitting = [
-        rule.name for rule in others if not rule.history(tree, step, given).fault
-    ]
-    remedy = f"model={fitting[0]!r}" if fitting else "mass_mode='mean'"
+    fitting = [rule for rule in others if not rule.history(tree, step, given).fault]
+    remedy = "mass_mode='mean'"
+    if recorded in fitting or (fitting and seen.history.fault):
+        remedy = f"model={min(fitting, key=lambda rule: rule is not recorded).name!r}"
     raise ParameterError(
         f"model={seen.rule.name!r} cannot have grown G, since "
         f"{tree.name(fault.vertex)} {fault.what}: use {remedy}"
@@ -208,6 +210,11 @@ def _remarks(best: Estimate, seen: Observation, mode: str) -> Iterator[str]:
         yield "No planting is seen, so delta is at its limit, beta: a free tree."
     if "initial_graph" in history.tree.graph and history.given > 1:
         yield f"The first {history.given:,} vertices are taken as given."
+    if is_ours(graph := history.tree.graph) and graph["n"] != len(history.tree):
+        yield (
+            f"G was grown with {graph['n']} vertices, and is fitted as it now stands. "
+            "Unless only the newest were removed, that is not how it grew."
+        )
     tied, links = seen.ties
     if tied:
         yield (

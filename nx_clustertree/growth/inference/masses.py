@@ -55,6 +55,15 @@ class CarriedMasses:
 
         mass, planting = tree.require("mass", _NEEDED), np.zeros(len(tree))
         cluster_mass = tree.require("cluster_mass", _NEEDED)
+        drawn = mass[self._is_scored & (mass > 0)]
+        if (
+            not has_record
+            and np.count_nonzero(np.diff(drawn) == 0) > 1 + len(drawn) / 20
+        ):
+            raise ParameterError(
+                "many masses of G are equal, so they are mean masses and not draws "
+                "from a gamma law: use mass_mode='mean'"
+            )
         members = members_masses(tree, mass, cluster_mass)
         # The members may have been summed in another order, with other rounding errors.
         floor = np.maximum(_RESOLUTION * np.sqrt(tree.in_degree) * members, _SMALLEST)

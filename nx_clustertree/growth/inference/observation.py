@@ -51,7 +51,7 @@ class Observation(NamedTuple):
                 f"the times are too coarse, since {tied:,} of the {links:,} links join "
                 "a vertex to a parent of the same time, as that of "
                 f"{history.tree.name(history.is_tied.argmax())} does. Use finer times, "
-                "or sort the rows by arrival and give from_table no times"
+                "or none: without a 'step', vertices arrive one by one in their order"
             )
 
 
@@ -73,11 +73,11 @@ def _steps_and_given(tree: Rooted, mass_mode: str | None) -> tuple[Array, int]:
         if size is not None and size < len(tree):
             return step, size
         if mass_mode != "mean":
-            why = "all of G is" if size else "G does not record how much of it is"
+            why = "all of G is" if size else "an unknown part of G is"
             raise ParameterError(
                 f"{why} an initial_graph, which the recorded model did not grow and "
-                "its masses did not steer: mass_mode='mean' scores the whole tree "
-                "without them"
+                "its masses did not steer: mass_mode='mean' scores all that came after "
+                "the first step, without them"
             )
         if len(tree) and step[0] == step[-1]:  # the initial graph had no steps
             step = tree.one_per_step()
@@ -99,7 +99,8 @@ def _checked_mode(history: History, mass_mode: str | None) -> str:
     else:
         raise ParameterError(
             "G carries masses but no record of how they were used, as after a GEXF "
-            "file: pass the mass_mode that grew it ('intrinsic', 'redrawn' or 'mean')"
+            "file: pass the mass_mode that grew it. 'intrinsic' and 'redrawn' are for "
+            "gamma masses only, and 'mean' leaves them out"
         )
 
     if is_constant and (mass_mode is None or mode == "intrinsic"):
