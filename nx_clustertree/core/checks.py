@@ -93,7 +93,7 @@ def whole(name: str, value: Any, low: int = 0, high: int = 2**53, why: str = "")
     )
 
 
-def choice(name: str, value: Any, options: Collection[str]) -> str:
+def choice(name: str, value: Any, options: Collection[str]) -> Any:
     if isinstance(value, str) and value in options:
         return str(value)
     raise refuse(name, "one of " + ", ".join(map(repr, options)), value)

@@ -1,7 +1,7 @@
 """In-degrees against their limiting law."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import networkx as nx
 import numpy as np
@@ -27,7 +27,7 @@ def plot_degree_law(
     trees: AnyTree | Iterable[AnyTree],
     *,
     theory: Any = True,
-    kind: str = "tail",
+    kind: Literal["tail", "pmf"] = "tail",
     label: str | None = None,
     color: Any = None,
     ax: Axes | None = None,

@@ -1,6 +1,6 @@
 """Diffusion trees and dated phylogenies."""
 
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib as mpl
 import numpy as np
@@ -28,7 +28,7 @@ _SMALLEST_FONT = 5.0
 def draw_diffusion_tree(
     G: AnyTree,
     *,
-    kind: str | None = None,
+    kind: Literal["paths", "plane", "dendrogram"] | None = None,
     log_height: bool = False,
     legend: bool = True,
     ax: Axes | None = None,

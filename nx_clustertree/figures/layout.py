@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,9 @@ class Placement(NamedTuple):
     """What x measures: "step", "depth", or None for a user's own positions."""
 
 
-def tree_layout(G: AnyTree, kind: str = "time") -> dict[Any, tuple[float, float]]:
+def tree_layout(
+    G: AnyTree, kind: Literal["time", "radial"] = "time"
+) -> dict[Any, tuple[float, float]]:
     """Place a tree or forest tidily, with no edge crossing another.
 
     The members of a cluster sit side by side, in order of birth.

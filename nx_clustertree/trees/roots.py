@@ -1,7 +1,8 @@
 """Finding a graph's roots where its arrows do not show them.
 
-The evidence is taken in this order: steps or heights, ``G.graph["root"]``, integer
-labels that can rise from every parent to its children, and node order.
+The evidence is taken in this order: steps or heights, ``G.graph["root"]``, and then,
+in an undirected graph, integer labels that can rise from every parent to its children,
+and node order.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,15 +31,17 @@ def by_seniority(listing: Listing) -> Ints:
     """The vertices of an undirected graph, with each root before all of its tree."""
     G, labels, data, source, target = listing
     order = np.arange(len(labels))
-    if (born := _birth_times(listing)) is None:
+    if (born := _birth_times(listing)) is not None and "step" not in data:
+        order = order[::-1]  # our dated trees list a parent after its children
+    else:
+        born = np.zeros(len(labels)) if born is None else born
         numbers = None if isinstance(labels, range) else integer_labels(labels)
         if numbers is not None:
             has_lower_neighbour = source[numbers[target] < numbers[source]]
-            if np.bincount(has_lower_neighbour).max(initial=0) <= 1:
-                order = numbers.argsort()
-        born = np.zeros(len(labels))
-    elif "step" not in data:
-        order = order[::-1]  # our dated trees list a parent after its children
+            by_label = numbers.argsort()
+            can_rise = np.bincount(has_lower_neighbour).max(initial=0) <= 1
+            if can_rise and not (np.diff(born[by_label]) < 0).any():
+                order = by_label
     first = np.fmin.reduce(born) if len(born) else 0
     is_open = ((born[source] == first) & ~(born[target] > first)).any()
     is_root = _named_roots(G, labels, must_exist=is_open)

@@ -328,3 +328,9 @@ def test_a_named_root_breaks_a_tie_in_any_tree_of_a_forest():
     G = nx.Graph(["ab", "cd"], root="d")
     nx.set_node_attributes(G, {"a": 0, "b": 1, "c": 2, "d": 2}, "step")
     assert nxc.clusters(G) == {"a": ["b"], "d": ["c"]}
+
+
+def test_rising_labels_break_a_tie_of_steps():
+    G = nx.Graph([(2, 1), (1, 0), (3, 2)])
+    nx.set_node_attributes(G, {0: 0, 1: 0, 2: 0, 3: 1}, "step")
+    assert nxc.clusters(G) == {0: [1], 1: [2], 2: [3]}
