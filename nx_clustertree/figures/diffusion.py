@@ -110,7 +110,7 @@ def draw_diffusion_tree(
     return ax
 
 
-def _checked_kind(kind: Any, position: Floats, log_height: bool) -> str:
+def _checked_kind(kind: Any, position: Floats, log_height: bool) -> Any:
     dim = position.shape[1]
     if kind is None:
         defaults = {1: "paths", 2: "paths" if log_height else "plane"}
@@ -196,7 +196,7 @@ def _strokes(ax: Axes, tips: Ints, most: int) -> tuple[Floats, Floats]:
     return width, shades(np.log(2 * tips) / np.log(2 * most))
 
 
-def _branch_lines(ends: Floats, kind: str, log_height: bool) -> Floats:
+def _branch_lines(ends: Floats, kind: Any, log_height: bool) -> Floats:
     """The points of each branch, from its two ends."""
     (x0, x1), (y0, y1) = ends.T[..., None]
     if kind == "dendrogram":

@@ -12,7 +12,7 @@ import numpy as np
 from ..core.types import Array, Floats
 
 _SHORT = 2048
-_KEPT_BITS = 8
+_KEPT_BITS = 7
 """Values are merged if they agree in their exponent and this many leading bits."""
 
 
@@ -34,10 +34,10 @@ class Sum:
             return float((self._counts * self._term(parameters, *self._columns)).sum())
 
     def merged(self) -> Sum:
-        """The same, with rows within 0.4% of each other replaced by their mean.
+        """The same, with rows within 0.8% of each other replaced by their mean.
 
-        The mean cancels the first-order error, so each logarithm is off by about 1e-6
-        and a fitted parameter by a like share. Integers below 512 are never merged.
+        The mean cancels the first-order error, so each logarithm is off by about 3e-6
+        and a fitted parameter by a like share. Integers below 256 are never merged.
         """
         if len(self._counts) <= _SHORT:
             return self

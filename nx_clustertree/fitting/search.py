@@ -86,7 +86,7 @@ def interval(
         while inside != math.log(limit):
             outside = min(max(inside + reach, math.log(low)), math.log(high))
             if excess(outside) > 0:
-                return math.exp(brentq(excess, inside, outside, xtol=1e-6))
+                return math.exp(brentq(excess, inside, outside, xtol=1e-5))
             inside, reach = outside, np.clip(2 * reach, -_REACH, _REACH)
         return beyond
 

@@ -89,7 +89,7 @@ def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> N
     if model.weights.own == 0 and not model.rule.allows_zero_beta(parent):
         allowed = "positive unless initial_graph has an edge (only a star could grow)"
         raise refuse("beta", allowed, 0.0)
-    if model.mass_mode == "redrawn" and not model.law.is_closed:
+    if model.mass_mode == "redrawn" and not _has_shortcut(model):
         steps = round(waves.expected_number)
         if n * steps > MAX_REDRAWS:
             raise ParameterError(
@@ -123,7 +123,7 @@ def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats
 
 def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats]:
     law, parent, step = model.law, growth.parent, growth.step
-    if law.is_closed:  # picks go by the shapes, and repeat within a wave
+    if _has_shortcut(model):  # picks go by the shapes, and repeat within a wave
         restaurant = None if growth.one_per_step else law.restaurant
         _attach(model, replace(growth.with_masses(Mean()), restaurant=restaurant))
     else:
@@ -137,7 +137,13 @@ def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Flo
 _MASS_MODES = {"intrinsic": _intrinsic, "mean": _mean, "redrawn": _redrawn}
 
 
+def _has_shortcut(model: GrowthModel) -> bool:
+    return model.law.is_closed and model.rule.takes_shortcuts
+
+
 def _attach(model: GrowthModel, growth: Growth) -> None:
+    if growth.fitness is not None and not model.rule.takes_shortcuts:
+        raise refuse("fitness", f"None for the {model.rule.name} rule", growth.fitness)
     if growth.given < len(growth.parent):
         model.rule.attach(growth)
 

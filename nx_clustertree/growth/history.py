@@ -19,7 +19,10 @@ class Fault(NamedTuple):
 
 
 class History:
-    """A tree's growth, where every cluster is eligible. Other rules subclass this.
+    """A tree's growth, where every cluster is eligible.
+
+    A rule that narrows that subclasses this, and overrides all of `over_clusters`,
+    `over_members`, `possible_parents` and `_faults`.
 
     The first `given` vertices are not explained. A later one that had a choice is a
     *chooser*, and the methods return one value for each of those. `plants` says whether

@@ -29,10 +29,17 @@ class Rule(ABC):
     has_degree_law = False
     """Whether `degrees/` holds for it, which needs every cluster to be eligible."""
     siblings_share_a_step = False
+    """If so, layouts put each vertex at its step and not at its depth."""
+    takes_shortcuts = False
+    """Whether `attach` follows ``growth.rescaling()`` and ``growth.wave_urn()``. If
+    not, fitness is refused, and redrawn masses are drawn in full at every step."""
 
     @abstractmethod
     def attach(self, growth: Growth) -> None:
-        """Choose each newcomer's parent, and write it in ``growth.parent``."""
+        """Choose each newcomer's parent, and write it in ``growth.parent``.
+
+        The masses are extended floats: add and compare them with `core/extended.py`.
+        """
 
     @abstractmethod
     def chances(self, tree: Rooted, masses: ExtendedFloats) -> dict[Any, float]:

@@ -119,7 +119,7 @@ class Free(Rule):
     name, title = "free", "Free attachment"
     generator = staticmethod(cluster_free_tree)
     history_class = History
-    has_degree_law = True
+    has_degree_law = takes_shortcuts = True
 
     def attach(self, growth: Growth) -> None:
         (batch if batch.applies(growth) else running_sum).attach(growth)

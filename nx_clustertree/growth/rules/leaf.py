@@ -179,7 +179,7 @@ class Leaf(Rule):
     generator = staticmethod(cluster_leaf_tree)
     history_class = LeafHistory
     default_beta = 0.0
-    siblings_share_a_step = True
+    siblings_share_a_step = takes_shortcuts = True
 
     def attach(self, growth: Growth) -> None:
         leaf.attach(growth)

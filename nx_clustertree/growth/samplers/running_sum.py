@@ -34,6 +34,8 @@ class _RunningSum(NamedTuple):
     unit: ExtendedFloat
     planting: float
     """The total of the planting masses, which are kept out of `sums`."""
+    parent_fitness: Floats
+    """That of each newcomer's parent. Fetching it in the batch saves a cache miss."""
 
 
 def attach(growth: Growth) -> None:
@@ -44,7 +46,9 @@ def attach(growth: Growth) -> None:
         growth.kernel_rng(),
     )
     sums = np.zeros(2 * n + 1)
-    running = _RunningSum(sums, 0, 0, _SMALLEST_UNIT, 0.0)
+    running = _RunningSum(
+        sums, 0, 0, _SMALLEST_UNIT, 0.0, np.empty(len(rescaling.fitness))
+    )
     loop = _attach.over(3 * n)
     block_start = growth.given
     while block_start < n:
@@ -52,6 +56,9 @@ def attach(growth: Growth) -> None:
         settled = running.seen if sums[2 * running.seen - 1] > 1e-200 else 0
         if settled:
             _pick_among_settled(growth, sums[: 2 * settled], block_start, block_stop)
+            if len(rescaling.fitness):
+                block = slice(block_start, block_stop)
+                running.parent_fitness[block] = rescaling.fitness[growth.parent[block]]
         running = running._replace(settled=settled)
         for start, stop in chunks(block_start, block_stop):
             uniforms = growth.rng.random((stop - start, 2 if growth.restaurant else 1))
@@ -80,7 +87,7 @@ def _attach(
 ) -> _RunningSum:
     """Give a parent to each newcomer from `start` on, one for each row of uniforms."""
     parent, step, (member, own, planting) = vertices
-    sums, seen, settled, unit, planting_total = running
+    sums, seen, settled, unit, planting_total, parent_fitness = running
     fitness, eta, power = rescaling
     for v in range(start, start + len(uniforms)):
         # At a new step, the masses of the last wave join the sum.
@@ -105,13 +112,16 @@ def _attach(
         if len(wave_urn.picked_afresh):
             uniform = uniforms[v - start, 1]
             copied = earlier_pick_to_copy(wave_urn, v, seen, total * unit, uniform)
-        if copied >= 0:
-            parent[v] = parent[copied]
-        elif x >= cluster_total:
-            parent[v] = -1
-        elif x >= sums[2 * settled - 1]:
-            entry = bisect(sums, x, 2 * settled, 2 * seen)
-            parent[v] = entry >> 1 if entry & 1 else parent[entry >> 1]
+        if copied >= 0 or x >= sums[2 * settled - 1]:
+            if copied >= 0:
+                parent[v] = parent[copied]
+            elif x >= cluster_total:
+                parent[v] = -1
+            else:
+                entry = bisect(sums, x, 2 * settled, 2 * seen)
+                parent[v] = entry >> 1 if entry & 1 else parent[entry >> 1]
+            if len(fitness):
+                parent_fitness[v] = fitness[parent[v]]
         if len(fitness) and parent[v] >= 0:
-            member[v] = member_mass(member[v], eta, fitness[parent[v]], power, rng)
-    return _RunningSum(sums, seen, settled, unit, planting_total)
+            member[v] = member_mass(member[v], eta, parent_fitness[v], power, rng)
+    return _RunningSum(sums, seen, settled, unit, planting_total, parent_fitness)
