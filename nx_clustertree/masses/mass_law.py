@@ -89,5 +89,5 @@ class MassLaw(ABC):
         transform = np.empty(s.shape)
         for one in np.unique(shape):
             same = shape == one
-            transform[same] = adapt(self.standard(one))._laplace(s[same])
+            transform[same] = adapt(self.standard(np.array(one)))._laplace(s[same])
         return transform

@@ -122,7 +122,7 @@ class Sum(Distribution):
 
     def support(self) -> tuple[float, float]:
         low, high = np.sum([part.support() for part in self.parts], axis=0)
-        return low, high
+        return float(low), float(high)
 
     def draw(self, size: int, rng: np.random.Generator) -> ExtendedFloats:
         logs = [extended.to_logs(part.draw(size, rng)) for part in self.parts]

@@ -44,7 +44,7 @@ def by_seniority(listing: Listing) -> Ints:
                 order = by_label
     first = np.fmin.reduce(born) if len(born) else 0
     is_open = ((born[source] == first) & ~(born[target] > first)).any()
-    is_root = _named_roots(G, labels, must_exist=is_open)
+    is_root = _named_roots(G, labels, must_exist=bool(is_open))
     return order[np.lexsort([~is_root[order], born[order]])]
 
 
