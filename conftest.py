@@ -9,6 +9,8 @@ from hypothesis import settings
 
 import nx_clustertree as nxc
 
+collect_ignore = ["nx_clustertree/core/jit.py"]  # it needs numba, and has no doctests
+
 matplotlib.use("agg")
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None
