@@ -40,11 +40,15 @@ class BinaryTree:
     def individuals(self) -> int:
         return int(self.size[0])
 
-    def factors(self, splits: Ints) -> Likelihood:
-        """The `split_factors` of some of the splits."""
+    @cached_property
+    def _larger_side(self) -> Ints:
         larger = np.zeros(len(self.size), np.int64)
         np.maximum.at(larger, self.tree.parent[1:], self.size[1:])
-        return split_factors(self.size[splits], larger[splits])
+        return larger
+
+    def factors(self, splits: Ints) -> Likelihood:
+        """The `split_factors` of some of the splits."""
+        return split_factors(self.size[splits], self._larger_side[splits])
 
     def topology(self, splits: Ints) -> Likelihood:
         """The probability that these splits divide their individuals as they do."""

@@ -7,6 +7,7 @@ w(k) = Γ(k + a)/k!.
 """
 
 import math
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,6 @@ from ..core import checks
 from ..core.compiled import kernel_helper
 from ..core.types import Floats, Ints
 from ..fitting.likelihood import Likelihood, Sum
-
-_GRID = np.unique(np.geomspace(1, 2**31, 5000).round())
-"""Every whole number up to 200, and then steps of 0.4%."""
 
 
 class Tables(NamedTuple):
@@ -49,13 +47,19 @@ class SplitLaw(NamedTuple):
 
     def approximate_rates(self, sizes: Ints) -> Floats:
         """`rates` to about 1e-6, by the midpoint and trapezium rules on a grid."""
-        i = _GRID[: _GRID.searchsorted(sizes.max(initial=0)) + 1]
+        i = _grid()[: _grid().searchsorted(sizes.max(initial=0)) + 1]
         width = np.diff(i)
         leaving = np.append(
             1, self.staying(i[:-1] + (width - 1) / 2) ** width
         ).cumprod()
         added = ((width - 1) * leaving[:-1] + (width + 1) * leaving[1:]) / 2
         return np.interp(sizes - 1, i, np.append(1, added).cumsum())
+
+
+@cache
+def _grid() -> Floats:
+    """Every whole number up to 200, and then steps of 0.4%."""
+    return np.unique(np.geomspace(1, 2**31, 5000).round())
 
 
 def split_law(a: Any) -> SplitLaw:

@@ -106,4 +106,6 @@ def _named_roots(G: nx.Graph, labels: Sequence[Any], must_exist: bool) -> Array:
             f"G.graph names the root {show(root if root is not None else roots)}, "
             "which is not a vertex of G: set it to the root, or delete it"
         )
+    if not found:
+        return np.zeros(len(labels), bool)
     return np.fromiter(map(found.__contains__, labels), bool, len(labels))

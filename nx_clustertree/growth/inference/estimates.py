@@ -13,7 +13,7 @@ from ..weights import Weights
 from .masses import CarriedMasses
 from .observation import Observation
 
-_SHAPES, _ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
+_SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Estimate:
         elif "odds" in self.ranges:
             point, ranges = self.params | self.point, dict(self.ranges)
             del point["beta"]
-            ranges["delta"] = Range(MIN_SHAPE / _ODDS.high, ranges.pop("beta").high)
+            ranges["delta"] = Range(MIN_SHAPE / ODDS.high, ranges.pop("beta").high)
             f = partial(_by_delta, self.likelihood.approximate)
             found["delta"] = interval(f, ranges, point, "delta")
         elif self.plants:  # with no planting masses, δ is β
@@ -77,7 +77,7 @@ def _best(
 
     A search in logarithms cannot reach 0. Of equally good estimates the first is taken.
     """
-    ranges = {"eta": _SHAPES, "beta": _SHAPES} | ({"odds": _ODDS} if plants else {})
+    ranges = {"eta": _SHAPES, "beta": _SHAPES} | ({"odds": ODDS} if plants else {})
     ranges = {name: ranges[name] for name in ranges if name not in fixed}
     f = partial(_by_beta, likelihood.approximate)
     points = (estimate(f, ranges, **fixed | dict.fromkeys(held, 0.0)) for held in zeros)

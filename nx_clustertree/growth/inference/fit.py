@@ -11,7 +11,7 @@ from ...core.seeds import Seed
 from ...core.types import Array, Floats, Ints
 from ...fitting.likelihood import Likelihood
 from ...fitting.result import Fit, Score, limit_note
-from ...fitting.search import Range, estimate, ties
+from ...fitting.search import estimate, ties
 from ...trees.arrays import TreeArrays
 from ...trees.output import check_size, deliver
 from ...trees.rooted import AnyTree
@@ -21,7 +21,7 @@ from ..rule import Rule
 from ..rules import RULES, recorded_rule
 from ..weights import Weights
 from .choices import by_shapes, uniformly
-from .estimates import Estimate, from_choices, from_masses
+from .estimates import ODDS, Estimate, from_choices, from_masses
 from .likelihood import Model
 from .masses import CarriedMasses
 from .observation import Observation, observe
@@ -185,7 +185,7 @@ def _alternatives(seen: Observation, mean: Likelihood) -> dict[str, Score]:
         mean = by_shapes(freely, None, redrawn=False)
     best = estimate(
         lambda planting=0.0: mean.approximate(Weights(1, 1, planting)),
-        {"planting": Range(1e-12, 1e12)} if fitted else {},
+        {"planting": ODDS} if fitted else {},
     )
     return {
         "uniform attachment": Score(uniformly(history), fitted),

@@ -34,6 +34,14 @@ def lost_error(mass: str) -> ParameterError:
     )
 
 
+def _check_are_draws(masses: Floats) -> None:
+    if np.count_nonzero(np.diff(masses) == 0) > 1 + len(masses) / 20:
+        raise ParameterError(
+            "many masses of G are equal, so they are mean masses and not draws from a "
+            "gamma law: use mass_mode='mean'"
+        )
+
+
 class CarriedMasses:
     """The density of a tree's masses, times the probability of the choices given them.
 
@@ -55,15 +63,8 @@ class CarriedMasses:
 
         mass, planting = tree.require("mass", _NEEDED), np.zeros(len(tree))
         cluster_mass = tree.require("cluster_mass", _NEEDED)
-        drawn = mass[self._is_scored & (mass > 0)]
-        if (
-            not has_record
-            and np.count_nonzero(np.diff(drawn) == 0) > 1 + len(drawn) / 20
-        ):
-            raise ParameterError(
-                "many masses of G are equal, so they are mean masses and not draws "
-                "from a gamma law: use mass_mode='mean'"
-            )
+        if not has_record:
+            _check_are_draws(mass[self._is_scored & (mass > 0)])
         members = members_masses(tree, mass, cluster_mass)
         # The members may have been summed in another order, with other rounding errors.
         floor = np.maximum(_RESOLUTION * np.sqrt(tree.in_degree) * members, _SMALLEST)
@@ -74,14 +75,13 @@ class CarriedMasses:
         elif "planting_mass" in tree.vertex_data:
             planting = tree.require("planting_mass", _NEEDED)
 
-        unit, fitness = (
-            Weights(1, 1, 1),
-            np.ones(len(tree)) if fitness is None else fitness,
-        )
+        fitness = np.ones(len(tree)) if fitness is None else fitness
         self.likelihood = (
-            self._density("member", mass, unit.of_members(tree.parent, fitness))
-            + self._density("own", own, unit.of_own_masses(fitness), floor)
-            + self._density("planting", planting, unit.of_planting_masses(fitness))
+            self._density(
+                "member", mass, Weights(1, 1).of_members(tree.parent, fitness)
+            )
+            + self._density("own", own, fitness, floor)
+            + self._density("planting", planting, fitness)
         )
         doubt = np.where(own == 0, floor * ("own" not in self.absent), 0.0)
         self.likelihood += Likelihood(self._log_choices(mass, own, planting, doubt))
