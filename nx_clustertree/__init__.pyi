@@ -19,6 +19,8 @@ from .growth.degrees.law import DegreeLaw as DegreeLaw
 from .growth.inference.fit import fit_growth as fit_growth
 from .growth.inference.likelihood import growth_log_likelihood as growth_log_likelihood
 from .growth.probabilities import attachment_probabilities as attachment_probabilities
+from .growth.pull import Aging as Aging
+from .growth.pull import PowerKernel as PowerKernel
 from .growth.rules.forest import affine_forest as affine_forest
 from .growth.rules.forest import chinese_restaurant_forest as chinese_restaurant_forest
 from .growth.rules.free import cluster_free_tree as cluster_free_tree
