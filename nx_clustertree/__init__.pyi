@@ -12,6 +12,7 @@ from .figures.growth import draw_growth as draw_growth
 from .figures.layout import tree_layout as tree_layout
 from .figures.marginals import plot_mass_marginals as plot_mass_marginals
 from .figures.simplex import plot_simplex as plot_simplex
+from .fitting.check import Check as Check
 from .fitting.result import Fit as Fit
 from .fitting.result import Score as Score
 from .growth.degrees.choose import degree_law as degree_law

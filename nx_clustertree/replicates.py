@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .core import checks
-from .core.runtime import optional_module
+from .core.runtime import optional_module, with_progress
 from .core.seeds import Seed, as_generator
 
 MAX_REPLICATES = 10**8
@@ -97,10 +97,7 @@ def ensemble(
         return_as = "generator" if backend.supports_return_generator else "list"
         parallel = joblib.Parallel(n_jobs=int(n_jobs), return_as=return_as)
         results = parallel(map(joblib.delayed(replicate), range(count)))
-    if progress:
-        tqdm = optional_module("tqdm.auto", "parallel").tqdm
-        results = tqdm(results, total=count, unit="tree")
-    return list(results)
+    return list(with_progress(results, progress, count))
 
 
 def _replicate(

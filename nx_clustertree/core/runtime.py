@@ -3,7 +3,7 @@
 import gc
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
@@ -62,3 +62,12 @@ def optional_module(name: str, extra: str) -> Any:
             f"this needs {name.partition('.')[0]}, from the extra {extra!r}: run "
             f"pip install '.[{extra}]' in a checkout of nx_clustertree"
         ) from error
+
+
+def with_progress(
+    items: Iterable[Any], progress: bool, total: int | None = None, unit: str = "tree"
+) -> Iterable[Any]:
+    """The same items, which move a progress bar along if one was asked for."""
+    if not progress:
+        return items
+    return optional_module("tqdm.auto", "parallel").tqdm(items, total=total, unit=unit)

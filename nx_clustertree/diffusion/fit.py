@@ -8,11 +8,13 @@ from ..core.checks import ParameterError
 from ..core.runtime import allows_underflow
 from ..fitting.result import Fit, Score, limit_note
 from ..fitting.search import Range, estimate, interval
+from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
 from .divergence import Divergence
 from .forks import SHAPE_ALONE, BinaryTree, Timing
 from .generator import dirichlet_diffusion_tree
 from .split_law import SplitLaw
+from .statistics import diffusion_statistics
 
 _PLAIN_SHAPES = {
     "Yule shape (a = 1)": 1.0,
@@ -109,6 +111,10 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
         tuple(notes),
         Score(for_shape + for_times, len(params)),
         partial(dirichlet_diffusion_tree, n),
+        TreeArrays(
+            binary.tree.parent.copy(), {"height": binary.dates[1]} if times else {}
+        ),
+        partial(diffusion_statistics, polytomies=False, times=times, positions=False),
     )
 
 

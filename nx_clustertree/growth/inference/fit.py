@@ -25,6 +25,7 @@ from .estimates import ODDS, Estimate, from_choices, from_masses
 from .likelihood import Model
 from .masses import CarriedMasses
 from .observation import Observation, observe
+from .statistics import growth_statistics, snapshot
 
 _ONLY_RATIOS = "Only the ratios of the shapes matter, so {} is fixed at 1."
 _NO_WAVES = (
@@ -121,6 +122,8 @@ def fit_growth(
             history.sizes[1:],
             None if fitness is None else fitness.copy(),
         ),
+        snapshot(tree, history.step),
+        partial(growth_statistics, plants=rule.plants),
     )
 
 

@@ -1,0 +1,43 @@
+"""The statistics by which a growth fit is checked."""
+
+import numpy as np
+
+from ...core.types import Array
+from ...trees.arrays import TreeArrays
+from ...trees.rooted import Rooted
+
+
+def snapshot(tree: Rooted, step: Array) -> TreeArrays:
+    """A fit's own copy of the links and steps that it explained, in order of birth."""
+    return TreeArrays(tree.parent.copy(), {"step": step.copy()})
+
+
+def growth_statistics(
+    graphs: TreeArrays | list[TreeArrays], *, plants: bool
+) -> dict[str, float]:
+    """Measure a graph with steps, or a list as if it were one graph in several parts.
+
+    The roots are counted only if the rule `plants` them. Otherwise they are given.
+    """
+    parts = map(_columns, graphs if isinstance(graphs, list) else [graphs])
+    in_degree, depth, age = map(np.concatenate, zip(*parts, strict=True))
+    is_root = depth == 0
+    statistics = {
+        "leaves": int((in_degree == 0).sum()),
+        **({"roots": int(is_root.sum())} if plants else {}),
+        "max_depth": int(depth.max()),
+        "mean_depth": float(depth.mean()),
+        "root_in_degree": float(in_degree[is_root].mean()),
+        "max_other_in_degree": int(in_degree[~is_root].max(initial=0)),
+    }
+    # No model makes a link within one step, so those say nothing about this one.
+    if len(age := age[age > 0]):
+        statistics["median_parent_age"] = float(np.median(age))
+    return statistics
+
+
+def _columns(G: TreeArrays) -> tuple[Array, Array, Array]:
+    """Each vertex's in-degree and depth, and the steps that each link spans."""
+    tree = Rooted(G)
+    age = (tree.arrival - tree.arrival[tree.parent])[tree.parent >= 0]
+    return tree.in_degree, tree.depth, age
