@@ -72,3 +72,20 @@ def render(ax):
 def color_at(ax, image, point):
     x, y = ax.transData.transform(point)
     return image[int(len(image) - y), int(x)]
+
+
+def legend_covers_something(ax):
+    """Whether a legend that is drawn leaves its axes, or has any ink beneath it."""
+    render(ax)
+    legend = ax.get_legend()
+    if legend is None or not legend.get_visible():
+        return False
+    x0, y0, x1, y1 = legend.get_window_extent().extents
+    if not (ax.bbox.contains(x0, y0) and ax.bbox.contains(x1, y1)):
+        return True
+    legend.set_visible(False)
+    image = render(ax)[::-1]
+    legend.set_visible(True)
+    # The margin leaves out the spines, and the blur at the edge of a mark.
+    beneath = image[int(y0) + 2 : int(y1) - 1, int(x0) + 2 : int(x1) - 1]
+    return bool(np.ptp(beneath, axis=(0, 1)).any())

@@ -1,0 +1,163 @@
+"""A legend that keeps off the data: at each draw it moves, shrinks or is left out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.legend import Legend
+from matplotlib.offsetbox import VPacker
+from matplotlib.transforms import Bbox
+
+from . import style
+from .covered import Covered
+
+SMALLEST_FONT = 6.0
+MOST_ROOM = 0.2
+"""The greatest share of the axes' height that is cleared for a legend."""
+
+_MOST_AREA = 0.36
+_FORMS = [(False, 1.0), (False, 0.85), (True, 1.0), (True, 0.85), (True, 0.72)]
+"""Whether the labels are brief, and the scale of the text, from best to worst."""
+_ANCHORS: dict[Any, Any] = {
+    "upper center": "N", "upper right": "NE", "lower left": "SW", "upper left": "NW",
+    "lower right": "SE", "center right": "E", "center left": "W", "lower center": "S",
+}  # fmt: skip
+
+
+def add_legend(
+    ax: Axes,
+    handles: Sequence[Artist],
+    *,
+    labels: Sequence[str] | None = None,
+    brief: Sequence[str | None] | None = None,
+    above: bool = False,
+    **options: Any,
+) -> Legend:
+    """Give the axes a legend. Call this last, once the limits and sizes are set.
+
+    `labels` default to the handles' own, and are mathtext: see `plain`. `brief` has
+    what to say for each handle where room is short, or None to leave it out then.
+    `above` is for a drawing that fills its axes: the legend runs along the top, where
+    the y limit is raised for it if that costs little. `options` go to matplotlib.
+    """
+    labels = [str(h.get_label()) for h in handles] if labels is None else labels
+    legend = _FittedLegend(ax, handles, labels, brief or labels, above, options)
+    ax.legend_ = legend
+    if above:
+        legend.clear_the_top()
+    return legend
+
+
+def plain(name: Any) -> str:
+    """A label that shows a name from the data as it is."""
+    return str(name).replace("$", r"\$")
+
+
+class _FittedLegend(Legend):
+    """It finds its own place and size, until the user changes either or its text."""
+
+    def __init__(
+        self, ax: Axes, handles: Sequence[Any], labels: Sequence[str],
+        brief: Sequence[str | None], above: bool, options: dict[str, Any],
+    ) -> None:  # fmt: skip
+        options = {
+            "frameon": False, "fontsize": style.font_size(), "borderaxespad": 0.2,
+            "borderpad": 0.3, "columnspacing": 1.0, "handlelength": 1.4,
+            "handletextpad": 0.4, "labelspacing": 0.35, **options,
+        }  # fmt: skip
+        self._left_out = False
+        # The labels are set later, since matplotlib hides one that starts with "_".
+        super().__init__(ax, handles, ["-"] * len(handles), loc="best", **options)
+        self._ax, self._above = ax, above
+        self._wordings = {False: labels, True: brief}
+        self._full_size = self.prop.get_size_in_points()
+        self._table: Any = self.get_children()[0].get_children()[1]
+        self._entries = self._table.get_children()[0].get_children()
+        for text in self.texts:
+            text.set(usetex=False, parse_math=True)
+        self._reset()
+
+    def remove(self) -> None:
+        if self._ax.legend_ is self:
+            self._ax.legend_ = None
+
+    def get_visible(self) -> bool:
+        return super().get_visible() and not (self._left_out and self._is_automatic())
+
+    def get_in_layout(self) -> bool:
+        return super().get_in_layout() and not self._is_automatic()
+
+    def draw(self, renderer: Any) -> None:
+        if super().get_visible() and self._is_automatic():
+            self._left_out = not self._settle(renderer)
+        super().draw(renderer)
+
+    def clear_the_top(self) -> None:
+        """Raise the y limit by the height of the best form that needs little room."""
+        ax = self._ax
+        ax.apply_aspect()
+        heights = (box.height / ax.bbox.height for box in self._forms(None))
+        share = next((height for height in heights if height <= MOST_ROOM), 0)
+        self._reset()
+        strip = Bbox.from_extents(0, 1 - 1.25 * share, 1, 1).transformed(ax.transAxes)
+        if share and Covered(ax).meets(strip):
+            to_data = ax.transAxes - ax.transData
+            ax.set_ylim(*to_data.transform([(0, 0), (0, 1 / (1 - share))])[:, 1])
+
+    def _settle(self, renderer: Any) -> bool:
+        """Take the best form and place that cover nothing, if there are any."""
+        covered, places = Covered(self._ax, renderer), list(_ANCHORS)
+        places = places if self._above else places[1:] + places[:1]
+        for box in self._forms(renderer):
+            for place in places:
+                spot = box.anchored(_ANCHORS[place], container=self._ax.bbox)
+                if not covered.meets(spot.padded(-self._margin())):
+                    self.set_loc(place)
+                    self._ours = self._settings()
+                    return True
+        self._reset()
+        return False
+
+    def _forms(self, renderer: Any) -> Iterator[Bbox]:
+        """Take each form that the axes can hold, and give its box with its margin."""
+        for is_brief, scale in _FORMS:
+            size = max(scale * self._full_size, min(SMALLEST_FONT, self._full_size))
+            count = sum(label is not None for label in self._wordings[is_brief])
+            widths = {-(-count // rows) for rows in range(1, count + 1)}
+            for columns in sorted(widths, reverse=self._above):
+                self._arrange(is_brief, size, columns)
+                box = self.get_window_extent(renderer).padded(self._margin())
+                shares = np.divide(box.size, self._ax.bbox.size)
+                if shares.max() <= 1 and shares.prod() <= _MOST_AREA:
+                    yield box
+
+    def _arrange(self, is_brief: bool, size: float, columns: int) -> None:
+        labels, shown = self._wordings[is_brief], []
+        for entry, text, label in zip(self._entries, self.texts, labels, strict=True):
+            text.set_text(label or "")
+            text.set_fontsize(size)
+            shown += [] if label is None else [entry]
+        self.get_title().set_fontsize(size)
+        gap = self.labelspacing * size
+        self._table.get_children()[:] = [
+            VPacker(0, gap, align="baseline", children=shown[i::columns])
+            for i in range(columns)  # to be read row by row
+        ]
+        self._table.set_figure(self.figure)
+
+    def _reset(self) -> None:
+        self._arrange(False, self._full_size, 1)
+        self.set_loc("best")
+        self._ours = self._settings()
+
+    def _margin(self) -> float:
+        return float(self.borderaxespad * self._full_size * self._ax.figure.dpi / 72)
+
+    def _settings(self) -> tuple[Any, ...]:
+        texts = [(text.get_text(), text.get_fontsize()) for text in self.texts]
+        return texts, self._loc, self.get_bbox_to_anchor() is self._ax.bbox  # type: ignore[attr-defined]
+
+    def _is_automatic(self) -> bool:
+        return self._settings() == self._ours
