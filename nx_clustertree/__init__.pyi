@@ -40,6 +40,7 @@ from .masses.sums import convolve as convolve
 from .masses.sums import laplace_transform as laplace_transform
 from .replicates import ensemble as ensemble
 from .trees.arrays import TreeArrays as TreeArrays
+from .trees.graph_arrays import GraphArrays as GraphArrays
 from .trees.statistics import clusters as clusters
 from .trees.statistics import tree_statistics as tree_statistics
 

@@ -45,7 +45,7 @@ BAD = [
     (free, {"fitness": [1, 1, 1, None, 1]}, r"fitness\[3\]"),
     (free, {"fitness": stats.bernoulli(1e-9)}, "each draw of fitness"),
     (free, {"initial_graph": nx.path_graph(6)}, "n counts"),
-    (free, {"initial_graph": nx.cycle_graph(3)}, "cycle"),
+    (free, {"initial_graph": nx.cycle_graph(3)}, "network"),
     (free, {"initial_graph": [(1, 0)]}, "initial_graph must"),
     (
         leaf,

@@ -1,1 +1,1 @@
-"""Trees as arrays and as networkx graphs, and the ways between the two."""
+"""Trees and networks as arrays and as networkx graphs, and the ways between the two."""

@@ -1,6 +1,6 @@
 """Attributes as one array each, in which None marks a missing value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import chain
 from typing import Any
@@ -8,10 +8,51 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import ParameterError, refuse, show
-from ..core.types import Array, Floats
+from ..core.types import Array, Floats, Ints
 
 MOMENT = date | np.datetime64
 DURATION = timedelta | np.timedelta64
+
+
+class Rearranged(Mapping[Any, Array]):
+    """Columns in which entry i is ``column[index[i]]``, or a blank where that is −1."""
+
+    def __init__(self, columns: Mapping[Any, Array], index: Ints) -> None:
+        self._columns, self._index = columns, index
+
+    def __getitem__(self, name: Any) -> Array:
+        column, is_known = self._columns[name], self._index >= 0
+        make = np.empty if column.dtype == object else np.zeros  # None, or else 0
+        rearranged = make((len(is_known), *column.shape[1:]), column.dtype)
+        rearranged[is_known] = column[self._index[is_known]]
+        return rearranged
+
+    def __contains__(self, name: Any) -> bool:
+        return name in self._columns
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
+def integer_labels(labels: Sequence[Any]) -> Array | None:
+    """The labels as an array, if all of them are integers."""
+    kinds = set(map(type, labels))
+    if not all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+        return None
+    try:
+        return np.array(labels, np.int64)
+    except OverflowError:
+        return np.array(labels, object)
+
+
+def label_numbers(labels: Sequence[Any]) -> Array | None:
+    """`integer_labels`, also where a file has turned them all into text."""
+    if all(type(label) is str and label.isdecimal() for label in labels):
+        labels = list(map(int, labels))
+    return integer_labels(labels)
 
 
 def to_column(values: list[Any]) -> Array:
@@ -35,16 +76,22 @@ def to_values(column: Array) -> list[Any]:
     return list(column) if column.dtype.kind in "mM" else column.tolist()
 
 
-def to_numbers(name: str, column: Array, labels: Sequence[Any]) -> Floats:
-    """A column as floats, NaN where missing. Strings of digits count, for GML."""
+def to_numbers(
+    name: str, column: Array, labels: Sequence[Any], owner: Ints | None = None
+) -> Floats:
+    """A column as floats, NaN where missing. Strings of digits count, for GML.
+
+    `owner` is each entry's vertex, where there is not one entry for each.
+    """
     try:
         if column.ndim == 1:
             return column.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
         pass
     values = to_values(column)
-    v = next(v for v, value in enumerate(values) if not _is_number(value))
-    raise refuse(f"the {name!r} of vertex {show(labels[v])}", "a number", values[v])
+    i = next(i for i, value in enumerate(values) if not _is_number(value))
+    vertex = show(labels[i if owner is None else owner[i]])
+    raise refuse(f"the {name!r} of vertex {vertex}", "a number", values[i])
 
 
 def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:

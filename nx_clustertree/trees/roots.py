@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.checks import ParameterError, is_number, refuse, show
 from ..core.types import Array, Ints
-from .columns import to_numbers, to_steps
+from .columns import integer_labels, to_numbers, to_steps
 
 
 class Listing(NamedTuple):
@@ -60,17 +60,6 @@ def paths_point_to_parents(listing: Listing) -> bool:
         allowed = "at one end of a directed path"
         raise refuse("G.graph['root']", allowed, labels[int(is_root.argmax())])
     return not is_root[source].any()
-
-
-def integer_labels(labels: Sequence[Any]) -> Array | None:
-    """The labels as an array, if all of them are integers."""
-    kinds = set(map(type, labels))
-    if not all(kind is int or issubclass(kind, np.integer) for kind in kinds):
-        return None
-    try:
-        return np.array(labels, np.int64)
-    except OverflowError:
-        return np.array(labels, object)
 
 
 def _birth_times(listing: Listing) -> Array | None:

@@ -6,11 +6,12 @@ import numpy as np
 
 from ..core.runtime import collector_paused
 from ..core.types import Array
+from .network import AnyGraph, as_network
 from .rooted import AnyTree, Rooted
 from .walks import sum_from_root
 
 
-def clusters(G: AnyTree) -> dict[Any, list[Any]]:
+def clusters(G: AnyGraph) -> dict[Any, list[Any]]:
     """The cluster of each vertex that has one: its children, in order of birth.
 
     Parameters
@@ -33,10 +34,10 @@ def clusters(G: AnyTree) -> dict[Any, list[Any]]:
     >>> nxc.clusters(nx.DiGraph([(1, 0), (2, 0), (3, 1)]))
     {0: [1, 2], 1: [3]}
     """
-    tree = Rooted(G)
-    labels, size = tree.labels, tree.in_degree
-    by_parent = np.argsort(tree.parent, kind="stable")[len(tree) - size.sum() :]
-    children = list(map(labels.__getitem__, by_parent.tolist()))
+    network = as_network(G)
+    labels, size, target = network.labels, network.in_degree, network.target
+    by_target = np.argsort(target, kind="stable")[len(target) - size.sum() :]
+    children = list(map(labels.__getitem__, network.source[by_target].tolist()))
     owners = np.flatnonzero(size)
     stops = size[owners].cumsum().tolist()
     with collector_paused():

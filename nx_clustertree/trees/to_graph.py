@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import networkx as nx
 import numpy as np
 
-from ..core.checks import refuse
+from ..core.checks import ParameterError, refuse
 from ..core.runtime import collector_paused
 from ..core.types import Array, Ints
 from .columns import to_values
-from .walks import parents_first
 
 if TYPE_CHECKING:  # a default needs Python 3.13, or else a type checker
     import typing_extensions
@@ -22,9 +21,24 @@ if TYPE_CHECKING:  # a default needs Python 3.13, or else a type checker
 else:
     Graph = TypeVar("Graph")
 
-MAX_GRAPH_VERTICES = 10**8
+MAX_GRAPH_SIZE = 10**8
+"""The most vertices, and the most edges."""
 
 Rows: TypeAlias = list[dict[Any, Any]]
+
+
+class Edges(NamedTuple):
+    source: Ints
+    target: Ints
+    data: Mapping[Any, Array]
+
+
+def check_graph_size(n: int, edges: int) -> None:
+    if max(n, edges) > MAX_GRAPH_SIZE:
+        raise ParameterError(
+            f"a graph may have {MAX_GRAPH_SIZE:,} vertices and as many edges, not "
+            f"{max(n, edges):,}"
+        )
 
 
 def check_graph_type(create_using: Any, allowed: str = "") -> None:
@@ -39,48 +53,46 @@ def check_graph_type(create_using: Any, allowed: str = "") -> None:
 
 
 @contextmanager
-def memory_for_graph(n: int) -> Iterator[None]:
-    """Say how much memory n vertices need if it runs out, and if possible at once."""
+def memory_for_graph(n: int, edges: int) -> Iterator[None]:
+    """Say how much memory a graph needs if it runs out, and if possible at once."""
+    beyond_a_tree = max(edges - n, 0)
     try:
-        if n > 10**5:  # ask for the least that any graph takes, and leave it untouched
-            np.empty(400 * n, np.uint8)
+        if n + edges > 10**5:  # ask for the least it can take, and leave it untouched
+            np.empty(400 * n + 100 * beyond_a_tree, np.uint8)
         yield
     except MemoryError:
+        gigabytes = (1000 * n + 250 * beyond_a_tree) / 1e9
         raise MemoryError(
-            f"a networkx graph of {n:,} vertices needs about {n / 1e6:.2g} GB of "
-            "memory, which this process cannot have: create_using=nxc.TreeArrays gives "
-            "the same tree in a twentieth of that"
+            f"a networkx graph of {n:,} vertices needs about {gigabytes:.2g} GB of "
+            "memory, which this process cannot have: create_using="
+            f"nxc.{'Graph' if beyond_a_tree else 'Tree'}Arrays takes far less"
         ) from None
 
 
 def build_graph(
     create_using: Any,
-    parent: Ints,
-    labels: Sequence[Any] | None,
+    labels: Sequence[Any],
     vertex_data: Mapping[Any, Array],
-    edge_data: Mapping[Any, Array],
     listing: Ints | None,
+    edges: Edges,
 ) -> nx.Graph:
-    """Fill a graph, with each vertex's children in order of birth."""
-    n = len(parent)
-    with memory_for_graph(n), collector_paused():
-        names = list(range(n) if labels is None else labels)
-        order = parents_first(parent, names, listing)
-        is_child = parent >= 0
-        children = np.flatnonzero(is_child) if order is None else order[is_child[order]]
+    """Fill a graph with the vertices in the order of `listing`, and then the edges."""
+    n, (source, target, edge_data) = len(labels), edges
+    with memory_for_graph(n, len(source)), collector_paused():
+        names = list(labels)
         if isinstance(G := create_using, nx.Graph):
             G.clear()
         else:
             G = (create_using or nx.DiGraph)()
-        vertices, edges = _rows(vertex_data, n), _rows(edge_data, n)
+        vertices, rows = _rows(vertex_data, n), _rows(edge_data, len(source))
         if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
-            _fill_in_place(G, parent, children, names, vertices, edges, labels is None)
+            _fill_in_place(G, names, vertices, source, target, rows)
         else:
             listed = range(n) if listing is None else listing.data
             G.add_nodes_from((names[v], vertices[v]) for v in listed)
             G.add_edges_from(
-                (names[v], names[p], edges[v])
-                for v, p in zip(children.data, parent[children].data, strict=True)
+                (names[v], names[w], row)
+                for v, w, row in zip(source.data, target.data, rows, strict=True)
             )
     return G
 
@@ -115,25 +127,20 @@ def _blank_row(*names: Any) -> dict[Any, Any]:
 
 def _fill_in_place(
     G: nx.Graph,
-    parent: Ints,
-    children: Ints,
     names: list[Any],
     vertices: Rows,
-    edges: Rows,
-    numbered: bool,
+    source: Ints,
+    target: Ints,
+    rows: Rows,
 ) -> None:
     """Write networkx's own dicts, three times as fast as its methods do.
 
     A subclass may override those methods, so this is for the exact classes only.
     """
-    # A new int costs less than the cache miss of fetching the one in `names`.
-    above = parent.data if numbered else map(names.__getitem__, parent.data)
-    upward = [{p: data} for p, data in zip(above, edges, strict=True)]
-    for root in np.flatnonzero(parent < 0).data:
-        upward[root].clear()
+    upward: Rows = [{} for _ in names]
     downward = [{} for _ in names] if G.is_directed() else upward
-    for v, p in zip(children.data, parent[children].data, strict=True):
-        downward[p][names[v]] = edges[v]
+    for v, w, row in zip(source.data, target.data, rows, strict=True):
+        upward[v][names[w]] = downward[w][names[v]] = row
 
     G._node.update(zip(names, vertices, strict=True))
     adjacencies = (G._succ, G._pred) if G.is_directed() else (G._adj,)

@@ -1,4 +1,4 @@
-"""Passes over an array of parents. None recurses, so depth is no limit."""
+"""Passes over an array of parents or of links. None recurses, so depth is no limit."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +12,8 @@ from ..core.types import Array, Ints
 
 def cycle_error(label: Any) -> ParameterError:
     return ParameterError(
-        f"G must be a tree or a forest, but vertex {show(label)} is on a cycle"
+        f"every edge must lead to an older vertex, but vertex {show(label)} is on a "
+        "cycle: nx.find_cycle shows the edges, of which one must go"
     )
 
 
@@ -22,53 +23,96 @@ def parents_first(
     listing: Ints | None = None,
     error: Callable[[Any], Exception] = cycle_error,
 ) -> Ints | None:
-    """Order the vertices as listed, but with each parent moved before its children.
-
-    Returns None where that order is simply 0, 1, 2, … If there is a cycle, it raises
-    the `error` for a label on it.
-    """
-    n = len(parent)
-    indices = np.arange(n, dtype=np.int32)
-    if listing is None and (parent < indices).all():
+    """`targets_first` for a forest, or None where that order is simply 0, 1, 2, …"""
+    if listing is None and (parent < np.arange(len(parent), dtype=np.int32)).all():
         return None
-    listing = indices if listing is None else listing.astype(np.int32)
-    order = np.empty(n, np.int32)
-    on_cycle = _hoist.over(n)(parent, listing, order, np.zeros(n, np.int8))
-    if on_cycle >= 0:
+    return targets_first(np.arange(len(parent) + 1), parent, labels, listing, error)
+
+
+def targets_first(
+    first: Ints,
+    target: Ints,
+    labels: Sequence[Any],
+    listing: Ints | None,
+    error: Callable[[Any], Exception] = cycle_error,
+) -> Ints:
+    """Order the vertices as listed, but with each moved before all that link to it.
+
+    If there is a cycle, it raises the `error` for a label on it.
+    """
+    n = len(first) - 1
+    listing = (np.arange(n) if listing is None else listing).astype(np.int32)
+    order, path = np.empty((2, n), np.int32)
+    state, unread = np.zeros(n, np.int8), first.copy()
+    hoist = _hoist.over(len(target))
+    if (on_cycle := hoist(first, target, listing, order, state, path, unread)) >= 0:
         raise error(labels[on_cycle])
     return order
 
 
 @kernel
-def _hoist(parent: Ints, listing: Ints, order: Ints, state: Ints) -> int:
-    """Climb from each vertex to one that is placed, and add that path to `order`.
+def _hoist(
+    first: Ints,
+    target: Ints,
+    listing: Ints,
+    order: Ints,
+    state: Ints,
+    path: Ints,
+    unread: Ints,
+) -> int:
+    """Search depth first, and add a vertex to `order` once all its targets are there.
 
-    A climb that meets its own path returns that vertex. With no cycle it returns −1.
+    A search that meets its own path returns that vertex. With no cycle it returns −1.
     """
     unseen, on_path, placed = 0, 1, 2
     count = 0
     for start in listing:
-        v = start
-        while v >= 0 and state[v] == unseen:
+        path[0] = start
+        top = 0 if state[start] == unseen else -1
+        while top >= 0:
+            v = path[top]
             state[v] = on_path
-            count += 1
-            v = parent[v]
-        if v >= 0 and state[v] == on_path:
-            return v
-        v, position = start, count
-        while v >= 0 and state[v] == on_path:
-            state[v] = placed
-            position -= 1
-            order[position] = v
-            v = parent[v]
+            w = target[unread[v]]
+            if w >= 0 and state[w] != placed:
+                if state[w] == on_path:
+                    return w
+                top += 1
+                path[top] = w
+            elif unread[v] + 1 < first[v + 1]:
+                unread[v] += 1
+            else:
+                state[v] = placed
+                order[count] = v
+                count += 1
+                top -= 1
     return -1
+
+
+def ranks(order: Ints) -> Ints:
+    """Each vertex's place in `order`, and a spare entry that maps −1 to itself."""
+    rank = np.full(len(order) + 1, -1, np.int32)
+    rank[order] = np.arange(len(order), dtype=np.int32)
+    return rank
 
 
 def renumber(parent: Ints, order: Ints) -> Ints:
     """The parents once vertex ``order[i]`` has become vertex i."""
-    rank = np.full(len(parent) + 1, -1, np.int32)  # the spare entry maps −1 to itself
-    rank[order] = np.arange(len(parent), dtype=np.int32)
-    return rank[parent[order]]
+    return ranks(order)[parent[order]]
+
+
+def longest_paths(n: int, source: Ints, target: Ints) -> Ints:
+    """The most links from each vertex to a root. Targets come before sources."""
+    depth = np.zeros(n, np.int64)
+    _deepen.over(len(target) // 4)(source, target, depth)
+    return depth
+
+
+@kernel
+def _deepen(source: Ints, target: Ints, depth: Ints) -> None:
+    for link in range(len(target)):
+        v, w = source[link], target[link]
+        if w >= 0 and depth[w] >= depth[v]:
+            depth[v] = depth[w] + 1
 
 
 def sum_over_children(parent: Ints, values: Array | None = None) -> Array:

@@ -74,7 +74,7 @@ def test_an_empty_graph_gives_empty_axes(draw):
     ("call", "cause"),
     [
         (partial(nxc.tree_layout, G, "spring"), "kind must be one of"),
-        (partial(nxc.tree_layout, nx.cycle_graph(3)), "cycle"),
+        (partial(nxc.tree_layout, nx.cycle_graph(3, nx.DiGraph)), "cycle"),
         (partial(nxc.draw_clusters, [1, 2]), "G must be"),
         (partial(nxc.draw_clusters, pair(mass="heavy")), "'mass'"),
         (partial(nxc.draw_clusters, pair(mass=-1)), "'mass' of vertex 1"),

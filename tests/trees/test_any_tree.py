@@ -78,16 +78,14 @@ def stepped(*steps):
 @pytest.mark.parametrize(
     ("G", "message"),
     [
-        (nx.cycle_graph("abc"), "'[abc]' is on a cycle"),
         (nx.DiGraph(["za", "ab", "bc", "ca"]), "'[abc]' is on a cycle"),
         (nx.DiGraph(["ab", "ba"]), "'[ab]' is on a cycle"),
-        (nx.Graph(["ab", "bb"]), "'b' is on a cycle"),
-        (nx.MultiGraph(["ab", "bc", "bc"]), "'[bc]' is on a cycle"),
-        (nx.DiGraph(["ab", "cb", "cd"]), "'c' has 2 edges out and vertex 'b' has 2"),
+        (nx.Graph(["ab", "bb"]), "'b' links to itself"),
+        (nx.MultiGraph(["ab", "bc", "bc"]), "'b' and 'c' are joined by parallel"),
         (nxc.TreeArrays([-1, 2, 1]), "[12] is on a cycle"),
         (stepped(5, 6, 4), "'c' has step 4, which is before step 5"),
         (stepped(0, 1, "late"), "'step' of vertex 'c' must be a number, not 'late'"),
-        ([(1, 0)], "a networkx graph or a TreeArrays"),
+        ([(1, 0)], "a networkx graph, a TreeArrays or"),
     ],
 )
 def test_what_is_not_a_tree(G, message):
