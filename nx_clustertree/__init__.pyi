@@ -24,7 +24,9 @@ from .growth.pull import Aging as Aging
 from .growth.pull import PowerKernel as PowerKernel
 from .growth.rules.forest import affine_forest as affine_forest
 from .growth.rules.forest import chinese_restaurant_forest as chinese_restaurant_forest
+from .growth.rules.free import cluster_free_graph as cluster_free_graph
 from .growth.rules.free import cluster_free_tree as cluster_free_tree
+from .growth.rules.leaf import cluster_leaf_graph as cluster_leaf_graph
 from .growth.rules.leaf import cluster_leaf_tree as cluster_leaf_tree
 from .io.linkage import to_linkage as to_linkage
 from .io.newick_out import to_newick as to_newick

@@ -3,7 +3,7 @@
 A kernel takes numbers, contiguous arrays, named tuples of those, and a Generator. It
 may only index its arrays, since the interpreter is handed them as memoryviews, which it
 reads several times faster. It must compute the same bits either way, so that a seed
-gives one tree.
+gives one tree. numba cannot read the operator ``:=``.
 """
 
 import threading

@@ -127,6 +127,13 @@ def add(x: ExtendedFloat, y: ExtendedFloat) -> ExtendedFloat:
 
 
 @kernel_helper
+def times(x: ExtendedFloat, y: ExtendedFloat) -> ExtendedFloat:
+    if 0 < x <= HUGE and 0 < y <= HUGE and TINY <= x * y <= HUGE:
+        return x * y
+    return from_log(to_log(x) + to_log(y))
+
+
+@kernel_helper
 def ratio(x: ExtendedFloat, y: ExtendedFloat) -> float:
     """x / y as an ordinary float, for y > 0. It may round to 0.0, or be vast."""
     if x == 0 or (0 < x <= HUGE and 0 < y <= HUGE):

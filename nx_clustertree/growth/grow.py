@@ -17,23 +17,32 @@ from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
 from ..masses import scipy_laws
 from ..masses.laws import Mean
-from ..trees.arrays import TreeArrays
-from ..trees.output import Result, check_size, deliver
-from ..trees.walks import add_to_parents, sum_over_children
+from ..trees.graph_arrays import arrays_of
+from ..trees.links import Links, Listed
+from ..trees.output import Result, check_edges, check_size, deliver
+from ..trees.walks import add_to_parents
 from .fitness import fitness_record, fitness_values
 from .initial import InitialGraph
 from .model import GrowthModel
-from .samplers.state import Growth, Masses
+from .quota import Quota
+from .samplers.curves import Curves
+from .samplers.state import Growth, without_unused
+from .stored import sum_over_links
 from .waves import Waves
 
 MAX_REDRAWS = 10**8
-"""The most vertices × steps for a law that has to be redrawn in full at every step."""
+"""The most links × steps for a law that has to be redrawn in full at every step."""
+
+
+TREE: Any = object()
+"""The `m` of a tree generator."""
 
 
 @allows_underflow
 def grow(
     model: GrowthModel,
     n: Any,
+    m: Any = TREE,
     *,
     rate: Any = None,
     arrivals: Any = None,
@@ -42,17 +51,22 @@ def grow(
     create_using: type[Result] | Result | None = None,
     seed: Seed = None,
 ) -> Result:
-    """Check the remaining arguments and grow the tree."""
+    """Check the remaining arguments and grow the tree or network."""
     n = check_size(n, create_using)
-    initial = None if initial_graph is None else InitialGraph(initial_graph, n, model)
-    if initial is not None and initial_graph is create_using:
-        raise ParameterError(
-            "create_using is cleared, so it must not be initial_graph: pass a copy"
-        )
-    first_parents = np.full(min(n, 1), -1) if initial is None else initial.parent
-    given = len(first_parents)
-    waves = Waves(n - given, rate, arrivals)
-    _check_feasible(model, n, waves, first_parents)
+    initial, start = None, Links(np.full(min(n, 1), -1, np.int32))
+    if initial_graph is not None:
+        initial = InitialGraph(initial_graph, n, model, as_tree=m is TREE)
+        start = initial.links
+        if initial_graph is create_using:
+            raise ParameterError(
+                "create_using is cleared, so it must not be initial_graph: pass a copy"
+            )
+    waves, size = Waves(n - start.n, rate, arrivals), n
+    quota = None if m is TREE else Quota(m, n, start.n, model.rule)
+    if quota is not None:
+        size = len(start.target) + quota.expected_edges(start, waves)
+        check_edges(n, size, create_using)
+    _check_feasible(model, max(n, size), waves, start.target)
     rng = as_generator(seed)
 
     values = None if fitness is None else fitness_values(fitness, n, rng)
@@ -60,78 +74,118 @@ def grow(
         values = initial.keep_fitness(
             values, not scipy_laws.is_distribution(fitness), n
         )
-    parent = np.zeros(n, np.int32)
-    parent[:given] = first_parents
-    step = waves.steps(np.zeros(given, int) if initial is None else initial.step, rng)
-    growth = Growth(parent, step, given, waves.one_per_step, model.weights, values, rng)
-    masses, cluster_mass = _MASS_MODES[model.mass_mode](model, growth, initial)
+    step = waves.steps(np.zeros(start.n, int) if initial is None else initial.step, rng)
+    links, is_plain_tree = _blank_links(start, step, quota, create_using)
+    growth = Growth(
+        links, step, start.n, waves.one_per_step, model.weights, values, rng,
+        Curves(model.pull, model.weights, step), is_plain_tree=is_plain_tree,
+    )  # fmt: skip
+    if not model.rule.follows_masses:
+        growth = replace(_attach(model, growth), given=n)
+    growth, cluster_mass = _MASS_MODES[model.mass_mode](model, growth, initial)
 
-    data: dict[str, Array] = {
-        "mass": masses.member,
-        "cluster_mass": cluster_mass,
-        "step": step,
-    }
-    graph = {**model.record, "n": n, **waves.record()}
+    record = {**model.record, "n": n, **waves.record()}
     if values is not None:
-        data["fitness"] = values
-        graph["fitness"] = fitness_record(fitness)
-    if model.weights.planting_kind == "per_vertex":
-        data["planting_mass"] = extended.to_floats(masses.planting)
-    elif model.weights.planting_kind == "constant" and n:
-        drawn = float(extended.to_floats(masses.planting[:1])[0])
-        is_shape = model.mass_mode == "mean"
-        graph["planting_mass"] = model.weights.planting if is_shape else drawn
-    tree = TreeArrays(parent, data, graph=graph)
-    return deliver(tree if initial is None else initial.extend(tree), create_using)
+        record["fitness"] = fitness_record(fitness)
+    grown = _listed(model, growth, cluster_mass, record, quota)
+    return deliver(arrays_of(initial.extend(grown) if initial else grown), create_using)
 
 
-def _check_feasible(model: GrowthModel, n: int, waves: Waves, parent: Ints) -> None:
+def _check_feasible(model: GrowthModel, size: int, waves: Waves, parent: Ints) -> None:
     if model.weights.own == 0 and not model.rule.allows_zero_beta(parent):
         allowed = "positive unless initial_graph has an edge (only a star could grow)"
         raise refuse("beta", allowed, 0.0)
-    if model.mass_mode == "redrawn" and not _has_shortcut(model):
+    is_redrawn = model.mass_mode == "redrawn" and model.rule.follows_masses
+    if is_redrawn and not _has_shortcut(model):
         steps = round(waves.expected_number)
-        if n * steps > MAX_REDRAWS:
+        if size * steps > MAX_REDRAWS:
             raise ParameterError(
                 f"mass_mode='redrawn' with law={model.law.name} draws every mass at "
-                f"every step, so vertices × steps may be at most {MAX_REDRAWS:,}, not "
-                f"{n:,} × {steps:,}: use mass_mode='intrinsic' or a gamma or stable law"
+                f"every step, so vertices (or links) × steps may be at most "
+                f"{MAX_REDRAWS:,}, not {size:,} × {steps:,}: use mass_mode='intrinsic' "
+                "or a gamma or stable law"
             )
 
 
-# Each mass mode fills in the parents, and returns the masses and the cluster masses.
+def _blank_links(
+    start: Links, step: Ints, quota: Quota | None, create_using: Any
+) -> tuple[Links, bool]:
+    """Links for a rule to fill in, and whether they are those of a plain tree."""
+    first, size, roots = None, len(step), np.empty(0, int)
+    if quota is not None:
+        first = quota.offsets(start, step)
+        size, roots = int(first[-1]), first[start.n + quota.roots]
+        check_edges(len(step), size, create_using)
+    target = np.zeros(size, np.int32)
+    target[: len(start.target)], target[roots] = start.target, -1
+    return Links(target, first), size == len(step) and not len(roots)
+
+
+def _listed(
+    model: GrowthModel,
+    growth: Growth,
+    cluster_mass: Floats,
+    record: dict[str, Any],
+    quota: Quota | None,
+) -> Listed:
+    """The finished growth with its attributes."""
+    links, (mass, _, planting), n = growth.links, growth.masses, len(growth.step)
+    data: dict[str, Array] = {
+        "mass": mass,
+        "cluster_mass": cluster_mass,
+        "step": growth.step,
+    }
+    if growth.fitness is not None:
+        data["fitness"] = growth.fitness
+    if model.weights.planting_kind == "per_vertex":
+        data["planting_mass"] = extended.to_floats(planting)
+    elif model.weights.planting_kind == "constant" and n:
+        drawn = float(extended.to_floats(planting[:1])[0])
+        is_shape = model.mass_mode == "mean"
+        record["planting_mass"] = model.weights.planting if is_shape else drawn
+    if quota is None:
+        return Listed(links, range(n), data, {}, record)
+    data["mass"] = sum_over_links(links, mass)
+    record |= {"model": model.rule.generators[-1].__name__, "m": quota.record}
+    return Listed(links, range(n), data, {"mass": mass}, record)
+
+
+# Each mass mode fills in the targets. It returns the growth with the masses of its
+# links as ordinary floats, and the cluster masses.
 
 
 def _intrinsic(
     model: GrowthModel, growth: Growth, initial: InitialGraph | None
-) -> tuple[Masses, Floats]:
+) -> tuple[Growth, Floats]:
     growth = growth.with_masses(model.law)
     if initial is not None:
         initial.keep_masses(growth.masses, growth.fitness)
-    _attach(model, growth)
-    masses, cluster_mass = _as_stored(growth)
+    growth, cluster_mass = _as_stored(_attach(model, growth))
     if initial is not None:
         initial.keep_cluster_masses(cluster_mass, growth.parent)
-    return masses, cluster_mass
+    return growth, cluster_mass
 
 
-def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats]:
-    _attach(model, growth := growth.with_masses(Mean()))
-    in_degree = sum_over_children(growth.parent)
-    return growth.masses, model.weights.of_clusters(in_degree, growth.fitness)
+def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:
+    growth = _attach(model, growth.with_masses(Mean()))
+    in_degree = np.zeros(len(growth.step), np.int64)
+    add_to_parents(in_degree, growth.parent, np.broadcast_to(1, len(growth.parent)))
+    return growth, model.weights.of_clusters(in_degree, growth.fitness)
 
 
-def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Masses, Floats]:
-    law, parent, step = model.law, growth.parent, growth.step
-    if _has_shortcut(model):  # picks go by the shapes, and repeat within a wave
-        restaurant = None if growth.one_per_step else law.restaurant
-        _attach(model, replace(growth.with_masses(Mean()), restaurant=restaurant))
+def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:
+    law, step = model.law, growth.step
+    if _has_shortcut(model):  # picks go by the shapes, and a wave shares one draw
+        is_alone = growth.one_per_step and model.rule.picks_clusters_once(growth)
+        restaurant = None if is_alone else law.restaurant
+        shapes = replace(growth.with_masses(Mean()), restaurant=restaurant)
+        growth = _attach(model, shapes)
     else:
         starts = np.flatnonzero(np.diff(step[growth.given - 1 :])) + growth.given
-        for start, stop in pairwise([*starts.tolist(), len(parent)]):
-            wave = replace(growth, parent=parent[:stop], step=step[:stop], given=start)
-            _attach(model, replace(wave.with_masses(law), fitness=None))
-    return _as_stored(replace(growth, given=len(parent)).with_masses(law))
+        for start, stop in pairwise([*starts.tolist(), len(step)]):
+            wave = replace(growth.until(stop), given=start).with_masses(law)
+            _attach(model, replace(wave, fitness=None))
+    return _as_stored(replace(without_unused(growth), given=len(step)).with_masses(law))
 
 
 _MASS_MODES = {"intrinsic": _intrinsic, "mean": _mean, "redrawn": _redrawn}
@@ -141,16 +195,17 @@ def _has_shortcut(model: GrowthModel) -> bool:
     return model.law.is_closed and model.rule.takes_shortcuts
 
 
-def _attach(model: GrowthModel, growth: Growth) -> None:
+def _attach(model: GrowthModel, growth: Growth) -> Growth:
     if growth.fitness is not None and not model.rule.takes_shortcuts:
         raise refuse("fitness", f"None for the {model.rule.name} rule", growth.fitness)
-    if growth.given < len(growth.parent):
+    if growth.given < len(growth.step):
         model.rule.attach(growth)
+    return without_unused(growth)
 
 
-def _as_stored(growth: Growth) -> tuple[Masses, Floats]:
+def _as_stored(growth: Growth) -> tuple[Growth, Floats]:
     """Ordinary floats. To save memory, the cluster masses overwrite the own masses."""
     member, totals = map(extended.to_floats, growth.masses[:2])
     with np.errstate(over="ignore"):
         add_to_parents(totals, growth.parent, member)
-    return growth.masses._replace(member=member), totals
+    return replace(growth, masses=growth.masses._replace(member=member)), totals

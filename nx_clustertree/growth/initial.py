@@ -10,35 +10,43 @@ import numpy as np
 from ..core import checks, extended, records
 from ..core.checks import ParameterError
 from ..core.types import Array, Floats, Ints
-from ..trees.arrays import TreeArrays, from_listing
 from ..trees.columns import to_values
-from ..trees.rooted import AnyTree, Rooted
+from ..trees.links import Listed
+from ..trees.network import AnyGraph, as_network
 from .model import GrowthModel
+from .pull import Pull
 from .samplers.state import Masses
-from .stored import checked_fitness, members_masses, stored_planting
+from .stored import checked_fitness, link_masses, members_masses, stored_planting
 
 _OUR_ATTRIBUTES = {"mass", "cluster_mass", "planting_mass", "step", "fitness"}
-_OUR_RECORDS = {
-    *("model", "n", "eta", "beta", "delta", "planting", "planting_mass", "rate"),
-    *("arrivals", "law", "mass_mode", "fitness", "concentration"),
-    *("initial_graph", "initial_size", "a", "c", "divergence", "dim", "sigma"),
+_OPTIONAL_RECORDS = {"rate", "arrivals", "fitness", "leaf_choice", *Pull._fields}
+"""If a graph from elsewhere kept these, they would pass for part of the model."""
+_OUR_RECORDS = _OPTIONAL_RECORDS | {
+    *("model", "n", "m", "eta", "beta", "delta", "planting", "planting_mass"),
+    *("law", "mass_mode", "concentration", "initial_graph", "initial_size"),
+    *("a", "c", "theta", "divergence", "dim", "sigma"),
 }
 
 
 class InitialGraph:
-    """What a new tree inherits from the one that it grows from."""
+    """What a new graph inherits from the one that it grows from."""
 
-    def __init__(self, G: AnyTree, n: int, model: GrowthModel) -> None:
-        self._tree = tree = Rooted(G, "initial_graph")
-        self._weights = model.weights
-        self.parent: Ints = tree.parent
+    def __init__(self, G: AnyGraph, n: int, model: GrowthModel, as_tree: bool) -> None:
+        self._tree = tree = as_network(G, "initial_graph")
+        self._weights, self._as_tree, self.links = model.weights, as_tree, tree.links
+        if as_tree and not tree.is_forest:
+            raise ParameterError(
+                "initial_graph must be a tree or a forest, but this is a network, in "
+                f"which {tree.name(tree.out_degree.argmax())} has several links: grow "
+                "it with cluster_free_graph or cluster_leaf_graph"
+            )
         if not 1 <= len(tree) <= n:
             raise ParameterError(
                 f"initial_graph must have from 1 to n = {n:,} vertices, since n counts "
                 f"them, not {len(tree):,}"
             )
         step = np.zeros(len(tree), int) if tree.steps is None else tree.steps
-        if fault := model.rule.history(tree, step, given=len(tree)).fault:
+        if as_tree and (fault := model.rule.history(tree, step, len(tree)).fault):
             raise ParameterError(
                 f"the {model.rule.name} rule cannot grow on, since "
                 f"{tree.name(fault.vertex)} {fault.what}"
@@ -67,9 +75,9 @@ class InitialGraph:
 
     def keep_masses(self, masses: Masses, fitness: Floats | None) -> None:
         """Put the masses that the graph carries in place of drawn ones."""
-        weights, parent = self._weights, self.parent
-        fitness = None if fitness is None else fitness[: len(parent)]
-        mass, cluster_mass = self._tree.optional("mass"), self._cluster_masses
+        weights, parent = self._weights, self.links.target
+        fitness = None if fitness is None else fitness[: self.links.n]
+        mass, cluster_mass = self._link_masses, self._cluster_masses
         members = members_masses(self._tree, mass, cluster_mass)
         with np.errstate(invalid="ignore"):
             own = np.where(cluster_mass == members, 0.0, cluster_mass - members)
@@ -81,29 +89,27 @@ class InitialGraph:
 
     def keep_cluster_masses(self, cluster_mass: Floats, parent: Ints) -> None:
         """Spare the clusters that have not changed the rounding of a new sum."""
-        given = len(self.parent)
+        given, old = self.links.n, self.links.target
         changed = np.isnan(stored := self._cluster_masses)
-        drawn = self.parent[np.isnan(self._tree.optional("mass"))]
-        for above in drawn, parent[given:]:
+        for above in old[np.isnan(self._link_masses)], parent[len(old) :]:
             changed[above[(above >= 0) & (above < given)]] = True
         cluster_mass[:given][~changed] = stored[~changed]
 
-    def extend(self, grown: TreeArrays) -> TreeArrays:
-        """Give the grown tree this one's labels and other attributes."""
-        tree, n = self._tree, len(grown)
+    def extend(self, grown: Listed) -> Listed:
+        """Give the grown graph this one's labels and other attributes."""
+        tree, n, is_ours = self._tree, grown.links.n, records.is_ours(self._tree.graph)
         vertex_data = {
             name: _padded(tree.column(name), n)
             for name in tree.vertex_data
             if name not in _OUR_ATTRIBUTES
         }
-        edge_data = {
-            name: _padded(tree.column(name, edge=True), n) for name in tree.edge_data
+        renewed = {"mass"} if grown.link_data or (is_ours and "m" in tree.graph) else ()
+        link_data = {
+            name: _padded(tree.column(name, edge=True), len(grown.links.target))
+            for name in tree.edge_data
+            if name not in renewed
         }
-        ours = (
-            _OUR_RECORDS
-            if records.is_ours(tree.graph)
-            else ("rate", "arrivals", "fitness")
-        )
+        ours = _OUR_RECORDS if is_ours else _OPTIONAL_RECORDS
         graph: Mapping[str, Any] = {
             **{key: value for key, value in tree.graph.items() if key not in ours},
             **grown.graph,
@@ -111,9 +117,8 @@ class InitialGraph:
             "initial_size": len(tree),
         }
         vertex_data = {**grown.vertex_data, **vertex_data}
-        return from_listing(
-            grown.parent, vertex_data, edge_data, graph, self._labels(n)
-        )
+        link_data = {**grown.link_data, **link_data}
+        return Listed(grown.links, self._labels(n), vertex_data, link_data, graph)
 
     def _labels(self, n: int) -> Sequence[Any]:
         old = self._tree.labels
@@ -121,6 +126,10 @@ class InitialGraph:
             return range(n)
         unused = filterfalse(set(old).__contains__, count(len(old)))
         return [*old, *islice(unused, n - len(old))]
+
+    @cached_property
+    def _link_masses(self) -> Floats:
+        return self._tree.optional("mass") if self._as_tree else link_masses(self._tree)
 
     @cached_property
     def _cluster_masses(self) -> Floats:

@@ -6,10 +6,13 @@ from ..core import checks
 from ..core.checks import ParameterError
 from ..masses.laws import Law, MassLaw, as_law
 from ..masses.mass_law import ALLOWED_SHAPE, MAX_SHAPE, MIN_SHAPE, is_shape
+from .pull import Pull, checked_pull
 from .rule import Rule
 from .weights import Planting, Weights
 
 MassMode: TypeAlias = Literal["intrinsic", "redrawn", "mean"]
+
+_PLAIN = Pull()
 
 
 class GrowthModel(NamedTuple):
@@ -21,6 +24,7 @@ class GrowthModel(NamedTuple):
     mass_mode: str
     record: dict[str, Any]
     """The model's entries in ``G.graph``."""
+    pull: Pull = _PLAIN
 
 
 def growth_model(
@@ -32,6 +36,9 @@ def growth_model(
     planting: Any = "per_vertex",
     law: Law = "gamma",
     mass_mode: Any = "intrinsic",
+    kernel: Any = None,
+    aging: Any = None,
+    root_weight: Any = None,
 ) -> GrowthModel:
     """Check a user's arguments. Only a planting rule reads `delta` and `planting`."""
     eta = checks.number("eta", eta, ALLOWED_SHAPE, is_shape)
@@ -54,4 +61,8 @@ def growth_model(
     mass_mode = checks.choice("mass_mode", mass_mode, get_args(MassMode))
     checked_law = as_law(law)
     record |= {"law": checked_law.name, "mass_mode": mass_mode}
-    return GrowthModel(rule, weights, checked_law, mass_mode, record)
+    pull = checked_pull(kernel, aging, root_weight)
+    if beta == 0 and not pull.is_plain:
+        raise checks.refuse("beta", "positive with a kernel, aging or root_weight", 0.0)
+    record |= pull.record()
+    return GrowthModel(rule, weights, checked_law, mass_mode, record, pull)

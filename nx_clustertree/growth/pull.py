@@ -22,6 +22,8 @@ Curve: TypeAlias = Callable[[Any], Any]
 """A function of the in-degree or of the age, for an array or for one number."""
 
 MAX_POWER, MAX_DECAY = 1e3, 1e3
+MAX_AGES = 10**7
+"""The most ages at which a function is tabulated."""
 LEAST_WEIGHT, MOST_WEIGHT = 1e-100, 1e100
 
 
@@ -109,8 +111,15 @@ class Aging:
         with np.errstate(over="ignore", under="ignore"):
             return np.exp(self._log(_from("age", age, 1)))
 
-    def _log(self, age: Array) -> Floats:
+    def _log(self, age: Any) -> Any:
         return -self.power * np.log(age) - self.decay * (age - 1)
+
+    def _crest(self, oldest: int) -> int:
+        """The whole age, up to `oldest`, at which A is highest."""
+        if -self.power >= self.decay * oldest:
+            return oldest if self.power else 1
+        below = int(max(-self.power / self.decay, 1)) if self.decay else 1
+        return max(below, min(below + 1, oldest), key=self._log)
 
 
 def _keep(curve: Any, name: str, low: float, high: float) -> None:
@@ -153,7 +162,7 @@ class Pull(NamedTuple):
         return {name: _as_record(part) for name, part in parts if part is not None}
 
 
-_FAMILIES = {"kernel": PowerKernel, "aging": Aging}
+_FAMILIES: dict[str, Any] = {"kernel": PowerKernel, "aging": Aging}
 
 
 def checked_pull(kernel: Any, aging: Any, root_weight: Any) -> Pull:

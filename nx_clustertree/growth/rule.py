@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..core.extended import ExtendedFloats
 from ..core.types import Array, Ints
-from ..trees.rooted import Rooted
+from ..trees.links import Links
+from ..trees.network import Network
 from .history import History
 from .samplers.state import Growth
+from .waves import Waves
 
 
 class Rule(ABC):
@@ -20,12 +24,18 @@ class Rule(ABC):
     """For the summary of a fit."""
     generator: Callable[..., Any]
     """The public function, as a staticmethod. ``G.graph["model"]`` is its name."""
+    network_generator: Callable[..., Any] | None = None
+    """Its counterpart with several links, if `attach` can make those."""
 
     history_class: type[History] | None = None
     """How the rule would have grown a given tree. With None it has no likelihood."""
     default_beta = 1.0
     plants = False
     """Whether a newcomer may pick planting mass, and so become a root."""
+    allows_later_roots = False
+    """Whether a newcomer may ask for no link."""
+    follows_masses = True
+    """If not, `attach` is given none, and they are drawn for the finished graph."""
     has_degree_law = False
     """Whether `degrees/` holds for it, which needs every cluster to be eligible."""
     siblings_share_a_step = False
@@ -42,7 +52,7 @@ class Rule(ABC):
         """
 
     @abstractmethod
-    def chances(self, tree: Rooted, masses: ExtendedFloats) -> dict[Any, float]:
+    def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:
         """The probability of each parent for the next vertex, by label.
 
         `masses` are those of the clusters, followed by any planting masses.
@@ -52,5 +62,26 @@ class Rule(ABC):
         """Whether growth can start from these parents if clusters have no own mass."""
         return False
 
-    def history(self, tree: Rooted, step: Array, given: int) -> History:
+    @property
+    def generators(self) -> list[Callable[..., Any]]:
+        return list(filter(None, [self.generator, self.network_generator]))
+
+    def picks_clusters_once(self, growth: Growth) -> bool:
+        """Whether a newcomer's links all go through different clusters.
+
+        If so, and it is alone in its wave, redrawn masses act as their shapes do.
+        """
+        return True
+
+    def most_choice(self, given: Links, step: Ints, wanted: Ints) -> Ints:
+        """At most how many vertices each newcomer can choose among."""
+        seen = np.arange(given.n, len(step))
+        seen[1:] *= step[given.n + 1 :] != step[given.n : -1]
+        return np.maximum.accumulate(seen)
+
+    def typical_choice(self, given: int, waves: Waves) -> float:
+        """About the mean of `most_choice`, for newcomers that would take them all."""
+        return given + waves.count / 2
+
+    def history(self, tree: Network, step: Array, given: int) -> History:
         return (self.history_class or History)(tree, step, given, self.plants)

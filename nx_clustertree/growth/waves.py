@@ -1,7 +1,7 @@
 """When vertices arrive."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,12 @@ from ..core.compiled import chunks
 from ..core.types import Ints
 
 
+class Steps(NamedTuple):
+    """In place of ``arrivals``, the newcomers' steps, however far apart they are."""
+
+    step: Ints
+
+
 class Waves:
     """Poisson waves, listed ones, or one vertex per step, for `count` newcomers."""
 
@@ -18,7 +24,11 @@ class Waves:
         self.count = count
         self.rate: float | None = None
         self.sizes: Ints | None = None
-        if arrivals is None:
+        self._steps: Ints | None = None
+        if isinstance(arrivals, Steps):
+            self._steps = arrivals.step
+            self.sizes = np.unique(arrivals.step, return_counts=True)[1]
+        elif arrivals is None:
             if rate is not None:
                 self.rate = checks.between("rate", rate, 1e-9, 1e9)
         elif rate is None or isinstance(rate, checks.Default):
@@ -48,7 +58,9 @@ class Waves:
         next_step = int(earlier[-1]) + 1 if given else 0
         step = np.arange(next_step - given, next_step + self.count, dtype=np.int64)
         step[:given] = earlier
-        if self.sizes is not None:
+        if self._steps is not None:
+            step[given:] = self._steps
+        elif self.sizes is not None:
             step[given:] = np.repeat(np.arange(len(self.sizes)) + next_step, self.sizes)
         elif self.rate is not None:
             # Whole steps are carried as an int, as they can pass a float's 53 bits.

@@ -114,14 +114,20 @@ class Stable(MassLaw):
         return extended.from_logs(self._logs(size, rng) + np.log(shape) / self.nu)
 
     def _logs(self, size: int, rng: np.random.Generator) -> Floats:
-        """The logarithms of masses of shape 1, by Kanter's representation."""
+        """The logarithms of masses of shape 1."""
         nu = self.nu
         if nu == 0.5:
             return -np.log(2 * rng.standard_normal(size) ** 2)
         angle = math.pi * (1 - rng.random(size))
-        sine = np.sin(angle)
-        tail = np.sin((1 - nu) * angle) / (sine * rng.standard_exponential(size))
-        return np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
+        return log_stable(nu, angle, rng.standard_exponential(size))
+
+
+@kernel_helper
+def log_stable(nu: float, angle: Any, exponential: Any) -> Any:
+    """Kanter's representation, for a uniform angle up to π and an exponential."""
+    sine = np.sin(angle)
+    tail = np.sin((1 - nu) * angle) / (sine * exponential)
+    return np.log(np.sin(nu * angle) / sine) + (1 - nu) / nu * np.log(tail)
 
 
 class Scaled(MassLaw):

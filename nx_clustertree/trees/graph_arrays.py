@@ -154,5 +154,9 @@ def from_links(
     A forest becomes a `TreeArrays`.
     """
     links, names = Links(target, first), range(n) if labels is None else labels
-    listed = Listed(links, names, vertex_data, link_data, graph)
-    return (TreeArrays if links.is_forest else GraphArrays)._of(listed)
+    return arrays_of(Listed(links, names, vertex_data, link_data, graph))
+
+
+def arrays_of(listed: Listed) -> Arrays:
+    """A `TreeArrays` for a forest, and otherwise a `GraphArrays`."""
+    return (TreeArrays if listed.links.is_forest else GraphArrays)._of(listed)

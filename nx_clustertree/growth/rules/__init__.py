@@ -17,16 +17,14 @@ RULES: list[Rule] = sorted(
 def as_rule(name: str, model: Any) -> Rule:
     """The rule that a user has named, or whose generator they have passed or named."""
     for rule in RULES:
-        if model is rule.generator or str(model) in (
-            rule.name,
-            rule.generator.__name__,
-        ):
+        names = [rule.name, *(generator.__name__ for generator in rule.generators)]
+        if str(model) in names or any(model is each for each in rule.generators):
             return rule
-    names = ", ".join(repr(rule.name) for rule in RULES)
-    raise checks.refuse(name, f"one of {names}, or the generator of such a rule", model)
+    known = ", ".join(repr(rule.name) for rule in RULES)
+    raise checks.refuse(name, f"one of {known}, or the generator of such a rule", model)
 
 
 def recorded_rule(graph: Mapping[str, Any]) -> Rule | None:
     """The rule whose generator ``G.graph`` names, if any."""
-    by_generator = {rule.generator.__name__: rule for rule in RULES}
+    by_generator = {each.__name__: rule for rule in RULES for each in rule.generators}
     return by_generator.get(str(graph.get("model")))

@@ -13,16 +13,21 @@ from ...core.seeds import Seed
 from ...core.types import Ints
 from ...masses.laws import Gamma, Law
 from ...masses.scipy_laws import DistributionLike
+from ...trees.network import AnyGraph, Network
 from ...trees.output import Result
-from ...trees.rooted import AnyTree, Rooted
 from ..grow import grow
 from ..model import GrowthModel, MassMode, growth_model
+from ..pull import Curve
+from ..quota import refuses_m
 from ..weights import Planting, Weights
 from .free import Free
 
 RESTAURANT = "chinese_restaurant_forest"
 
+_refuses_m = refuses_m("cluster_free_graph(n, m), where a 0 in a list m makes a root")
 
+
+@_refuses_m
 def affine_forest(
     n: float,
     *,
@@ -35,7 +40,10 @@ def affine_forest(
     mass_mode: MassMode = "intrinsic",
     arrivals: ArrayLike | None = None,
     fitness: ArrayLike | DistributionLike | None = None,
-    initial_graph: AnyTree | None = None,
+    kernel: Curve | None = None,
+    aging: Curve | None = None,
+    root_weight: float | None = None,
+    initial_graph: AnyGraph | None = None,
     create_using: type[Result] | Result | None = None,
     seed: Seed = None,
 ) -> Result:
@@ -60,6 +68,9 @@ def affine_forest(
         forest has one, which gives about log n roots.
     rate : float, optional
         The mean size of a Poisson wave, from 1e-9 to 1e9. None is one vertex per step.
+    kernel, aging, root_weight
+        As in `cluster_free_tree`, with δ for β. Of the three, only aging scales a
+        planting mass, and only a per-vertex one.
     law, mass_mode, arrivals, fitness, initial_graph, create_using, seed
         As in `cluster_free_tree`.
 
@@ -87,8 +98,8 @@ def affine_forest(
     0.3
     """
     model = growth_model(
-        RULE, eta=eta, beta=beta, delta=delta, planting=planting,
-        law=law, mass_mode=mass_mode,
+        RULE, eta=eta, beta=beta, delta=delta, planting=planting, law=law,
+        mass_mode=mass_mode, kernel=kernel, aging=aging, root_weight=root_weight,
     )  # fmt: skip
     return grow(
         model, n, rate=rate, arrivals=arrivals, fitness=fitness,
@@ -96,6 +107,7 @@ def affine_forest(
     )  # fmt: skip
 
 
+@_refuses_m
 def chinese_restaurant_forest(
     n: float,
     *,
@@ -154,9 +166,10 @@ def restaurant_model(concentration: Any) -> GrowthModel:
 class Forest(Free):
     name, title = "forest", "Forest with per-vertex planting"
     generator = staticmethod(affine_forest)
+    network_generator = None
     plants = True
 
-    def chances(self, tree: Rooted, masses: ExtendedFloats) -> dict[Any, float]:
+    def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:
         joining, planting = np.split(extended.shares(masses), [len(tree)])
         chances = dict(zip(tree.labels, joining.tolist(), strict=True))
         return chances | {None: float(planting.sum())}

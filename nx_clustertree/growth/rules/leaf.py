@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,22 +11,30 @@ from numpy.typing import ArrayLike
 from ...core import checks, extended
 from ...core.extended import ExtendedFloats
 from ...core.seeds import Seed
-from ...core.types import Array, Floats, Ints
-from ...masses.laws import Law
+from ...core.types import Ints
+from ...masses.laws import Law, Mean
 from ...masses.scipy_laws import DistributionLike
+from ...trees.links import Links
+from ...trees.network import AnyGraph, Network
 from ...trees.output import Result
-from ...trees.rooted import AnyTree, Rooted
-from ...trees.walks import sum_over_children
 from ..grow import grow
-from ..history import History
-from ..model import MassMode, growth_model
+from ..leaf_history import LeafHistory
+from ..model import GrowthModel, MassMode, growth_model
+from ..pull import Pull
+from ..quota import refuses_m
 from ..rule import Rule
-from ..samplers import leaf
+from ..samplers import general, leaf, ledger
+from ..samplers.curves import Curves
 from ..samplers.state import Growth
+from ..waves import Waves
+from ..weights import Weights
+
+LeafChoice: TypeAlias = Literal["cluster", "uniform"]
 
 _DEFAULT_RATE = checks.Default(3.0)
 
 
+@refuses_m("cluster_leaf_graph(n, m)")
 def cluster_leaf_tree(
     n: float,
     *,
@@ -38,7 +45,8 @@ def cluster_leaf_tree(
     mass_mode: MassMode = "intrinsic",
     arrivals: ArrayLike | None = None,
     fitness: ArrayLike | DistributionLike | None = None,
-    initial_graph: AnyTree | None = None,
+    leaf_choice: LeafChoice = "cluster",
+    initial_graph: AnyGraph | None = None,
     create_using: type[Result] | Result | None = None,
     seed: Seed = None,
 ) -> Result:
@@ -60,6 +68,9 @@ def cluster_leaf_tree(
     rate : float or None, default 3
         The mean size of a Poisson wave, from 1e-9 to 1e9. None is one vertex per step,
         which gives a path.
+    leaf_choice : {"cluster", "uniform"}, default "cluster"
+        With "uniform", all leaves are equally likely. Masses are then drawn and stored,
+        but steer nothing.
     law, mass_mode, arrivals, fitness, initial_graph, create_using, seed
         As in `cluster_free_tree`.
 
@@ -88,114 +99,152 @@ def cluster_leaf_tree(
     [(1, 0), (2, 1), (3, 1)]
     """
     model = growth_model(RULE, eta=eta, beta=beta, law=law, mass_mode=mass_mode)
+    model = with_leaf_choice(model, leaf_choice)
     return grow(
         model, n, rate=rate, arrivals=arrivals, fitness=fitness,
         initial_graph=initial_graph, create_using=create_using, seed=seed,
     )  # fmt: skip
 
 
-class LeafHistory(History):
-    """A tree's growth, where a cluster is eligible while it has a leaf."""
+def cluster_leaf_graph(
+    n: float,
+    m: float | ArrayLike,
+    *,
+    eta: float = 1.0,
+    beta: float = 0.0,
+    rate: float | None = _DEFAULT_RATE,
+    law: Law = "gamma",
+    mass_mode: MassMode = "intrinsic",
+    arrivals: ArrayLike | None = None,
+    fitness: ArrayLike | DistributionLike | None = None,
+    leaf_choice: LeafChoice = "cluster",
+    initial_graph: AnyGraph | None = None,
+    create_using: type[Result] | Result | None = None,
+    seed: Seed = None,
+) -> Result:
+    """Grow a random ledger, in which each newcomer links to m leaves.
 
-    def _faults(self) -> Iterator[tuple[Array, str]]:
-        parent = self.tree.parent
-        yield (parent < 0) & (np.arange(len(parent)) > 0), "is a second root"
-        yield self.is_tied & self.is_new, "has the same time as its parent"
-        too_late = (parent >= 0) & (self.wave > self._taken[parent])
-        yield too_late, "attaches to a vertex that was no longer a leaf"
+    A newcomer picks as in `cluster_leaf_tree`, and discards any leaf that it has picked
+    already, until it has m or there is no other. A leaf is in the cluster of each
+    vertex that it links to, and can be reached through any of them. With uniform choice
+    this is Popov's tangle [1]_.
 
-    @property
-    def picked(self) -> Ints:
-        return self.tree.parent[super().picked]
+    Parameters
+    ----------
+    n, initial_graph, create_using
+        As in `cluster_free_graph`. A vertex of `initial_graph` that has no edge is in
+        no cluster, so cluster choice passes it over, unless no vertex has an edge.
+    m : int or sequence of int
+        The number of links, from 1, or one such for each vertex in order of birth.
+    eta, beta, rate, law, mass_mode, arrivals, fitness, leaf_choice, seed
+        As in `cluster_leaf_tree`.
 
-    @property
-    def possible_parents(self) -> Ints:
-        taken_before = np.bincount(self._taken + 1, minlength=len(self.sizes)).cumsum()
-        return super().possible_parents - taken_before[self.wave[self.choosers]]
+    Returns
+    -------
+    networkx.DiGraph, or the type of `create_using`
+        With the vertices, edges and attributes of `cluster_free_graph`. With ``m=1``, a
+        seed gives the edges that it gives `cluster_leaf_tree`.
 
-    @property
-    def log_chance_within_clusters(self) -> float:
-        parent, waves = self.tree.parent, len(self.sizes) + 1
-        # Sorted by cluster and then by when they were taken, leaves are a run.
-        members = np.sort(parent.astype(np.int64) * waves + self._taken)
-        now = np.sort(self.picked.astype(np.int64) * waves + self.wave[self.choosers])
-        last = members.searchsorted((now // waves + 1) * waves)
-        return -float(np.log(last - members.searchsorted(now)).sum())
+    Raises
+    ------
+    ParameterError
+        If an argument is out of range, or past the limit on edges.
 
-    def members_picked(self, values: Floats) -> Floats:
-        # A cluster's members all arrive in one wave, so it never grows afterwards.
-        return sum_over_children(self.tree.parent, values)[self.picked]
+    References
+    ----------
+    .. [1] S. Popov, "The Tangle", white paper, 2018.
 
-    def over_members(self, values: Floats) -> Floats:
-        return self.over_clusters(sum_over_children(self.tree.parent, values))
+    Examples
+    --------
+    With two links each, the leaves settle at about 1.26 times the rate:
 
-    def over_clusters(self, values: Floats) -> Floats:
-        owners, first, stop = self._eligible
-        totals = _sums_over_spans(first, stop, values[owners], len(self.sizes) + 1)
-        return totals[self.wave[self.choosers]]
-
-    @cached_property
-    def _taken(self) -> Ints:
-        """The wave of each vertex's first child: the last to see it as a leaf."""
-        return self._over_children(np.minimum, self.wave, len(self.sizes))
-
-    @cached_property
-    def _eligible(self) -> tuple[Ints, Ints, Ints]:
-        """The clusters, and the range of waves that could pick each."""
-        owners = np.flatnonzero(self.tree.in_degree)
-        emptied = self._over_children(np.maximum, self._taken, 0)
-        return owners, self._taken[owners] + 1, emptied[owners] + 1
-
-    def _over_children(self, ufunc: np.ufunc, values: Ints, default: int) -> Ints:
-        result = np.full(len(self.tree) + 1, default)  # roots use the spare last entry
-        ufunc.at(result, self.tree.parent, values)
-        return result[:-1]
-
-
-def _sums_over_spans(first: Ints, stop: Ints, values: Floats, n: int) -> Floats:
-    """For each i < n, the sum of the values with first ≤ i < stop.
-
-    Each span is cut into aligned blocks of 1, 2, 4, … places. A running total would be
-    simpler, but subtracting a large mass from it would wipe out the small ones.
+    >>> G = nxc.cluster_leaf_graph(20_000, 2, rate=500, leaf_choice="uniform", seed=1)
+    >>> 500 < sum(k == 0 for _, k in G.in_degree) < 750
+    True
     """
-    levels: list[Array] = []
-    while (left := first < stop).any():
-        first, stop, values = first[left], stop[left], values[left]
-        odd_first, odd_stop = first & 1, stop & 1
-        size = (n >> len(levels)) + 1
-        levels.append(
-            np.bincount(first, values * odd_first, size)
-            + np.bincount(stop - 1, values * odd_stop, size)
-        )
-        first, stop = (first + 1) >> 1, stop >> 1
-    totals = np.zeros((n >> len(levels)) + 1)
-    for blocks in reversed(levels):
-        totals = totals.repeat(2)[: len(blocks)] + blocks
-    return totals
+    model = growth_model(RULE, eta=eta, beta=beta, law=law, mass_mode=mass_mode)
+    model = with_leaf_choice(model, leaf_choice)
+    return grow(
+        model, n, m, rate=rate, arrivals=arrivals, fitness=fitness,
+        initial_graph=initial_graph, create_using=create_using, seed=seed,
+    )  # fmt: skip
+
+
+def with_leaf_choice(model: GrowthModel, leaf_choice: Any) -> GrowthModel:
+    if checks.choice("leaf_choice", leaf_choice, get_args(LeafChoice)) == "cluster":
+        return model
+    record = model.record | {"leaf_choice": "uniform"}
+    return model._replace(rule=_UniformLeaf(), record=record)
 
 
 class Leaf(Rule):
     name, title = "leaf", "Leaf attachment"
     generator = staticmethod(cluster_leaf_tree)
+    network_generator = staticmethod(cluster_leaf_graph)
     history_class = LeafHistory
     default_beta = 0.0
     siblings_share_a_step = takes_shortcuts = True
 
     def attach(self, growth: Growth) -> None:
-        leaf.attach(growth)
+        given = growth.until(growth.given).parent
+        if growth.is_plain_tree and np.count_nonzero(given < 0) == 1:
+            return leaf.attach(growth)
+        if given.max() < 0:  # there is no cluster yet, so the first wave is uniform
+            stop = int(growth.step.searchsorted(growth.step[growth.given], "right"))
+            _UniformLeaf().attach(wave := growth.until(stop))
+            made = wave.parent[len(given) :]
+            shapes = growth.weights.of_members(made, growth.fitness)
+            drawn = growth.law.draw(shapes, len(made), growth.rng)
+            wave.masses.member[len(given) :], growth = (
+                drawn,
+                replace(growth, given=stop),
+            )
+        ledger.attach(growth)
 
-    def chances(self, tree: Rooted, masses: ExtendedFloats) -> dict[Any, float]:
-        if len(tree) == 1:
-            return {tree.labels[0]: 1.0}
-        leaves, leaves_in = np.flatnonzero(tree.in_degree == 0), tree.leaf_children
-        eligible = leaves_in > 0
-        each_leaf = np.zeros(len(tree))
+    def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:
+        from_leaf = (tree.in_degree[tree.source] == 0) & (tree.target >= 0)
+        if not from_leaf.any():
+            return _UniformLeaf().chances(tree, masses)
+        source, target = tree.source[from_leaf], tree.target[from_leaf]
+        leaves_in = np.bincount(target, minlength=len(tree))
+        eligible, each_leaf = leaves_in > 0, np.zeros(len(tree))
         each_leaf[eligible] = extended.shares(masses[eligible]) / leaves_in[eligible]
-        labels = map(tree.labels.__getitem__, leaves.tolist())
-        return dict(zip(labels, each_leaf[tree.parent[leaves]].tolist(), strict=True))
+        leaves, chances = np.unique(source), np.bincount(source, each_leaf[target])
+        return {tree.labels[v]: float(chances[v]) for v in leaves.tolist()}
 
     def allows_zero_beta(self, parent: Ints) -> bool:
         return True
+
+    def picks_clusters_once(self, growth: Growth) -> bool:
+        return growth.is_plain_tree
+
+    def most_choice(self, given: Links, step: Ints, wanted: Ints) -> Ints:
+        """A wave takes at least as many leaves as any one of its members asks for."""
+        _, starts, sizes = np.unique(step[given.n :], True, return_counts=True)
+        leaves = given.n - len(np.unique(given.target[given.target >= 0]))
+        arrived = np.append(leaves, sizes)[:-1]
+        # What is left over is a running total that cannot fall below 0.
+        total = np.append(0, arrived - np.maximum.reduceat(wanted, starts)).cumsum()
+        left_over = total - np.minimum.accumulate(total)
+        return (left_over[:-1] + arrived).repeat(sizes)
+
+    def typical_choice(self, given: int, waves: Waves) -> float:
+        return waves.count / max(waves.expected_number, 1)
+
+
+class _UniformLeaf(Leaf):
+    follows_masses = False
+
+    def attach(self, growth: Growth) -> None:
+        """This is free attachment with a kernel that is 1 for a leaf, and else 0."""
+        weights = Weights(0.0, 1.0)
+        curves = Curves(Pull(kernel=lambda k: k == 0), weights, growth.step)
+        even = replace(growth, weights=weights, curves=curves, fitness=None)
+        general.attach(replace(even, restaurant=None).with_masses(Mean()))
+
+    def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:
+        leaves = np.flatnonzero(tree.in_degree == 0).tolist()
+        return dict.fromkeys(map(tree.labels.__getitem__, leaves), 1 / len(leaves))
 
 
 RULE = Leaf()

@@ -16,23 +16,15 @@ from .state import Growth, Masses, Vertices
 
 
 def applies(growth: Growth) -> bool:
-    """Whether picks are independent, and ordinary floats can hold the running sum."""
-    if growth.fitness is not None or growth.restaurant is not None:
-        return False
-    masses = growth.masses
     # The total never falls, so once it is this large, tiny masses count for nothing.
-    return masses.own[0] > 1e-200 and all(
-        growth.masses_are_shapes or part[part.argmax()] < 1e200
-        for part in masses
-        if len(part)
-    )
+    return growth.picks_are_independent and growth.masses.own[0] > 1e-200
 
 
 def attach(growth: Growth) -> None:
     parent, given = growth.parent, growth.given
     if plants := len(growth.masses.planting) > 0:
         _choose_roots(growth)
-    evenly = growth.masses_are_shapes and not plants and given == 1
+    evenly = growth.is_even and not plants and given == 1
     pick = _even_picker(growth) if evenly else _picker(growth)
     follow = _follow.over(len(parent) - given)
     for start, stop in chunks(given, len(parent)):

@@ -63,7 +63,7 @@ def attach(growth: Growth) -> None:
 
     # Each list has room for the worst case. What is not used takes no memory.
     lists: list[Any] = [np.empty(n, np.uint32) for _ in range(9)]
-    masses, used = urn.empty(n, _heavy_weight(growth)), np.zeros(2, np.int64)
+    masses, used = urn.empty(n, growth.heavy_weight()), np.zeros(2, np.int64)
     clusters = _Clusters._make([masses, *lists[:4], used])
     wave = _Wave._make([*lists[4:], growth.wave_urn()])
 
@@ -80,14 +80,6 @@ def attach(growth: Growth) -> None:
     while unborn := n - progress.newcomer:
         uniforms = growth.rng.random(min(2 * unborn, CHUNK))
         progress = loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
-
-
-def _heavy_weight(growth: Growth) -> float:
-    """About the weight of the heaviest among a few clusters of one member."""
-    masses, few = growth.masses, slice(-64, None)
-    scale = 1.0 if growth.fitness is None else float(growth.fitness[few].max())
-    member, own = (max(0.0, float(x[few].max())) for x in (masses.member, masses.own))
-    return own + member * scale
 
 
 @kernel

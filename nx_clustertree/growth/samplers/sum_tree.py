@@ -18,6 +18,11 @@ def empty(capacity: int) -> Floats:
 
 
 @kernel_helper
+def get(tree: Floats, slot: int) -> float:
+    return tree[(len(tree) >> 1) + slot]
+
+
+@kernel_helper
 def put(tree: Floats, slot: int, weight: float) -> None:
     node = (len(tree) >> 1) + slot
     while node and tree[node] != weight:

@@ -43,12 +43,12 @@ class Urn(NamedTuple):
 
 
 def empty(capacity: int, heavy: float) -> Urn:
-    """An urn for `capacity` calls of `put`, quickest for weights up to `heavy`."""
+    """An urn with `capacity` slots, quickest for weights up to `heavy`."""
     unit = min(max(heavy, 1e-200), 1e200) / (0.999 * 2.0 ** (TOP - 2))
     sizes, start, room = np.zeros((3, TOP + 1), np.int64)
     return Urn(
         unit, sum_tree.empty(capacity),
-        np.zeros(TOP + 1), sizes, start, room, np.empty(4 * capacity, np.uint32),
+        np.zeros(TOP + 1), sizes, start, room, np.empty(4 * capacity + TOP, np.uint32),
         np.zeros(capacity, np.uint8), np.empty(capacity, np.uint32), np.empty(capacity),
     )  # fmt: skip
 
@@ -76,7 +76,10 @@ def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
     share[slot], new = math.frexp(scaled)
     new &= 63  # shows the compiler that the index is not negative
     size = sizes[new]
-    if size == room[new]:
+    if size == room[new] and start[0] + 2 * size >= len(pool):
+        bin_of[slot] = 0
+        _repack(urn)
+    elif size == room[new]:
         for i in range(size):
             pool[start[0] + i] = pool[start[new] + i]
         start[new], room[new] = start[0], 2 * size + 1
@@ -88,10 +91,35 @@ def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
 
 
 @kernel_helper
+def _repack(urn: Urn) -> None:
+    """Lay the bins out afresh, each with room to double, leaving no gaps."""
+    urn.start[0] = 0
+    for b in range(1, TOP + 1):
+        urn.start[b], urn.room[b] = urn.start[0], 2 * urn.sizes[b] + 1
+        urn.start[0] += urn.room[b]
+    for slot in range(len(urn.bin)):
+        if urn.bin[slot]:
+            urn.pool[urn.start[urn.bin[slot]] + urn.place[slot]] = slot
+
+
+@kernel_helper
+def get(urn: Urn, slot: int) -> ExtendedFloat:
+    if urn.bin[slot] > 0:
+        return urn.share[slot] * (1 << urn.bin[slot]) * urn.unit
+    return sum_tree.get(urn.outliers, slot)
+
+
+@kernel_helper
+def total(urn: Urn) -> ExtendedFloat:
+    """`bound` as a weight."""
+    return extended.add(urn.sizes[0] * urn.unit, urn.outliers[1])
+
+
+@kernel_helper
 def bound(urn: Urn) -> float:
     """The weight, in units, that a trial picks from."""
-    total, rest = urn.sizes[0], urn.outliers[1]
-    return total + (min(extended.ratio(rest, urn.unit), extended.HUGE) if rest else 0.0)
+    bins, rest = urn.sizes[0], urn.outliers[1]
+    return bins + (min(extended.ratio(rest, urn.unit), extended.HUGE) if rest else 0.0)
 
 
 @kernel_helper

@@ -1,0 +1,100 @@
+"""A kernel and an aging curve, in the form that a sampler's loop reads."""
+
+import math
+from bisect import bisect_right
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core import extended
+from ...core.checks import ParameterError
+from ...core.compiled import kernel_helper
+from ...core.extended import ExtendedFloat, ExtendedFloats
+from ...core.types import Floats, Ints
+from ..pull import MAX_AGES, Aging, Pull
+from ..weights import Weights
+
+_NONE = np.empty(0)
+
+
+class Ages(NamedTuple):
+    """A(age), and its *ceiling*: the most that it will yet be, up to some oldest age.
+
+    An `Aging` is given by its formula, and a function by its logarithms from age 1.
+    """
+
+    apply: bool = False
+    power: float = 0.0
+    decay: float = 0.0
+    crest: int = 1
+    """The age at which the formula is highest."""
+    logs: Floats = _NONE
+    log_ceilings: Floats = _NONE
+
+
+@kernel_helper
+def aging(ages: Ages, age: int, ceiling: bool) -> ExtendedFloat:
+    if len(ages.logs):
+        return extended.from_log((ages.log_ceilings if ceiling else ages.logs)[age - 1])
+    age = max(age, ages.crest) if ceiling else age
+    return extended.from_log(-ages.power * math.log(age) - ages.decay * (age - 1))
+
+
+class Curves:
+    """The tables of one growth, whose vertices have these steps."""
+
+    def __init__(self, pull: Pull, weights: Weights, step: Ints) -> None:
+        self.pull, self._weights = pull, weights
+        self.scales: ExtendedFloats = _NONE
+        """K(k) / (ηk + δ) for each in-degree reached so far; empty with no kernel."""
+        if pull.kernel is not None:
+            self.extend_scales()
+        self._logs = self._highest = _NONE
+        if not (pull.aging is None or isinstance(pull.aging, Aging)) and len(step):
+            if (oldest := int(step[-1] - step[0])) > MAX_AGES:
+                raise ParameterError(
+                    f"a function as aging is tabulated at every age, up to "
+                    f"{MAX_AGES:,} steps, but this growth spans {oldest:,}: use an "
+                    "nxc.Aging"
+                )
+            self._logs = pull.log_aging(np.arange(1, oldest + 1))
+            self._highest = np.maximum.accumulate(self._logs)
+
+    def extend_scales(self) -> None:
+        """Add the next in-degree, and if possible as many again as there are."""
+        known = len(self.scales)
+        # A kernel need not be defined at in-degrees that no vertex reaches.
+        with suppress(Exception), np.errstate(all="ignore"):
+            return self._add_scales(np.arange(known, 2 * known + 8))
+        self._add_scales(np.arange(known, known + 1))
+
+    def _add_scales(self, in_degree: Ints) -> None:
+        logs = self.pull.log_kernel(self._weights, in_degree)
+        logs -= np.log(self._weights.of_clusters(in_degree))
+        self.scales = np.append(self.scales, extended.from_logs(logs))
+
+    def ages(self, step: Ints, start: int) -> tuple[Ages, int]:
+        """`Ages` for the newcomers from `start`, and the first that they do not serve.
+
+        A curve that rises far would have ceilings far above every present weight, so
+        they look ahead only until the highest A so far has grown by a factor of e².
+        """
+        if self.pull.aging is None:
+            return Ages(), len(step)
+        limit = self._log_highest(step[start] - step[0]) + 2
+        stop = bisect_right(
+            step, limit, min(start + 32, len(step)),
+            key=lambda last: self._log_highest(last - step[0]),
+        )  # fmt: skip
+        stop = int(step.searchsorted(step[stop - 1], "right"))
+        oldest = int(step[stop - 1] - step[0])
+        if isinstance(curve := self.pull.aging, Aging):
+            return Ages(True, curve.power, curve.decay, curve._crest(oldest)), stop
+        ceilings = np.maximum.accumulate(self._logs[oldest - 1 :: -1])[::-1].copy()
+        return Ages(True, logs=self._logs, log_ceilings=ceilings), stop
+
+    def _log_highest(self, oldest: int) -> float:
+        if isinstance(curve := self.pull.aging, Aging):
+            return float(curve._log(curve._crest(int(oldest))))
+        return self._highest[oldest - 1]

@@ -1,0 +1,131 @@
+"""Free attachment with several links, by discarding repeats.
+
+Where no mass depends on an earlier choice, picks can be looked up in bulk. They are
+drawn from a few more vertices than the next newcomer sees, and a loop then discards
+those that a newcomer cannot see or has made already. That is quick unless a few
+clusters may hold nearly all of the mass, as at the start, which `general` grows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.compiled import CHUNK, kernel
+from ...core.types import Floats, Ints
+from . import general
+from .lookup import Lookup
+from .state import Growth, Linked
+
+_MOST_TRIALS = 64
+"""The most trials that a pick may be expected to take, in the worst case."""
+
+
+class _Line:
+    """Masses laid end to end."""
+
+    def __init__(self, masses: Floats, are_equal: bool, picks: int) -> None:
+        self._each: float | None = max(masses[0], 0.0)
+        if not are_equal and masses.max() > max(masses.min(), 0):
+            self._each, self._sums = None, np.maximum(masses, 0.0)
+            self._lookup = Lookup(self._sums.cumsum(out=self._sums), picks)
+
+    def length(self, count: Ints) -> Floats:
+        """That of the first `count` masses."""
+        return self._sums[count - 1] if self._each is None else count * self._each
+
+    def find(self, points: Floats) -> Ints:
+        if self._each is None:
+            return self._lookup(points)
+        return (points / (self._each or 1.0)).astype(np.int64)
+
+
+def attach(growth: Growth) -> None:
+    pool = _Pool(growth)
+    safe = pool.first_safe_newcomer()
+    if safe > growth.given:
+        general.attach(growth.until(safe))
+    pool.attach(safe)
+
+
+class _Pool:
+    """All of a growth's masses."""
+
+    def __init__(self, growth: Growth) -> None:
+        self._growth, self._links = growth, growth.linked
+        (member, own, _), picks = growth.masses, len(growth.parent)
+        self._members = _Line(member, growth.is_even, picks)
+        self._owns = _Line(own, growth.is_even, picks)
+        self._own_totals = self._owns.length(np.arange(1, len(own) + 1))
+        self._totals = self._own_totals + self._members.length(self._links.first[1:])
+
+    def first_safe_newcomer(self) -> int:
+        """From this one on, the own masses alone leave enough after any picks."""
+        (_, first, step, masses), given = self._links, self._growth.given
+        picked = np.diff(first[given:]).max() - 1
+        left = self._own_totals - picked * np.maximum.accumulate(masses.own).clip(0)
+        too_few = np.flatnonzero(left * _MOST_TRIALS <= self._totals + 1e-200)
+        if not len(too_few):
+            return given
+        last_unsafe = min(int(too_few[-1]) + 1, len(step) - 1)
+        return max(given, int(step.searchsorted(step[last_unsafe], "right")))
+
+    def attach(self, start: int) -> None:
+        """Give their parents to the newcomers from `start`, which begins a wave."""
+        links, totals, rng = self._links, self._totals, self._growth.rng
+        _, first, step, _ = links
+        loop, n = _keep_distinct.over(len(links.parent)), len(step)
+        picked_by = np.zeros(n, np.int32)
+        progress = _Progress(start, int(first[start]), start)
+        while progress.newcomer < n:
+            # Small batches cost more in overhead than they save in discards.
+            reach = totals[progress.seen - 1] * (2 if progress.link < 1000 else 1.1)
+            among = int(totals.searchsorted(reach, "right"))
+            among = min(among, progress.newcomer + CHUNK, n - 1)
+            stop = int(step.searchsorted(step[among], "right"))
+            count = min(CHUNK, 32 + (int(first[stop]) - progress.link) * 5 // 4)
+            picks = self._pick(rng.random(count), among)
+            progress = loop(picks, stop, links, picked_by, progress)
+
+    def _pick(self, points: Floats, among: int) -> Ints:
+        """Links by their masses, and clusters by their own, with ~v for that of v."""
+        points *= self._totals[among - 1]
+        own = np.flatnonzero(points < self._own_totals[among - 1])
+        owners = self._owns.find(points[own])
+        points -= self._own_totals[among - 1]
+        picks = self._members.find(np.maximum(points, 0.0, out=points))
+        picks[own] = ~owners
+        return picks
+
+
+class _Progress(NamedTuple):
+    newcomer: int
+    link: int
+    seen: int
+
+
+@kernel
+def _keep_distinct(
+    picks: Ints, stop: int, links: Linked, picked_by: Ints, progress: _Progress
+) -> _Progress:
+    """Hand out picks to the newcomers up to `stop`. A link leads to its target."""
+    parent, first, step, _ = links
+    v, link, seen = progress
+    links_seen, end = first[seen], first[v + 1]
+    is_root = parent[link] < 0
+    for pick in picks:
+        if not is_root:
+            if not -seen <= pick < links_seen:
+                continue
+            target = parent[pick] if pick >= 0 else ~pick
+            if target < 0 or picked_by[target] == v:
+                continue
+            parent[link], picked_by[target] = target, v
+        link += 1
+        if link == end:
+            v += 1
+            if v < len(step) and step[v] > step[seen]:
+                seen, links_seen = v, link
+            if v == stop:
+                break
+            end, is_root = first[v + 1], parent[link] < 0
+    return _Progress(v, link, seen)
