@@ -45,5 +45,6 @@ from .trees.arrays import TreeArrays as TreeArrays
 from .trees.graph_arrays import GraphArrays as GraphArrays
 from .trees.statistics import clusters as clusters
 from .trees.statistics import tree_statistics as tree_statistics
+from .trees.statistics import vertex_statistics as vertex_statistics
 
 __version__: str

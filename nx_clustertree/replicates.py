@@ -1,4 +1,4 @@
-"""Many independent trees, in one process or in several."""
+"""Many independent trees or networks, in one process or in several."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -23,7 +23,7 @@ def ensemble(
     progress: bool = False,
     **parameters: Any,
 ) -> list[Any]:
-    """Grow many independent trees, or measure each of them.
+    """Grow many independent trees or networks, or measure each of them.
 
     Each replicate has its own random stream, spawned from `seed`. The results do not
     depend on `n_jobs` or on joblib's backend, and asking for more replicates leaves

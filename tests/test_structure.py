@@ -2,6 +2,7 @@ import io
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -111,3 +112,19 @@ def test_an_infinite_mass_wins_even_with_a_shape_of_zero():
     G = nxc.cluster_free_tree(3, beta=0, initial_graph=start, seed=1)
     assert nxc.attachment_probabilities(G) == pytest.approx({0: 0, 1: 1, 2: 0})
     assert nxc.cluster_free_tree(30, beta=0, initial_graph=G, seed=1).in_degree[1] == 27
+
+
+def test_vertex_statistics_against_networkx():
+    G = nx.relabel_nodes(nxc.affine_forest(60, seed=1), lambda v: f"v{v}")
+    table = pd.DataFrame(nxc.vertex_statistics(G))
+    assert list(table.index) == list(G)
+    for v, row in table.iterrows():
+        subtree, above = nx.ancestors(G, v) | {v}, nx.descendants(G, v)
+        assert row.to_dict() == {
+            "in_degree": G.in_degree(v),
+            "depth": len(above),
+            "subtree_size": len(subtree),
+            "leaves": sum(not G.pred[w] for w in subtree),
+            "root": next(w for w in above | {v} if not G[w]),
+        }
+    assert pd.DataFrame(nxc.vertex_statistics(nx.DiGraph())).shape == (0, 5)

@@ -86,7 +86,7 @@ class TreeArrays(Arrays):
         """In order of birth, which each vertex's children are then in too."""
         order = parents_first(self.parent, self._labels, self._listing)
         is_child = self.parent >= 0
-        children = np.flatnonzero(is_child) if order is None else order[is_child[order]]
+        children = is_child.nonzero()[0] if order is None else order[is_child[order]]
         data = {name: column[children] for name, column in self.edge_data.items()}
         return Edges(children, self.parent[children], data)
 

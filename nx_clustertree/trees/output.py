@@ -8,7 +8,7 @@ from ..core import checks
 from .arrays import TreeArrays
 from .base_arrays import Arrays
 from .graph_arrays import MAX_ARRAY_SIZE, GraphArrays
-from .to_graph import MAX_GRAPH_SIZE, check_graph_type, memory_for_graph
+from .to_graph import MAX_GRAPH_SIZE, check_graph_type, check_memory
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -31,8 +31,8 @@ def check_size(n: Any, create_using: Any, vertices_each: int = 1) -> int:
     check_graph_type(create_using, "the class nxc.TreeArrays or nxc.GraphArrays, ")
     why = " for a graph (create_using=nxc.TreeArrays or nxc.GraphArrays takes more)"
     count = checks.whole("n", n, 0, MAX_GRAPH_SIZE // vertices_each, why)
-    with memory_for_graph(count * vertices_each, 0):  # before time goes on sampling
-        return count
+    check_memory(count * vertices_each, count * vertices_each)
+    return count
 
 
 def check_edges(n: int, edges: int, create_using: Any) -> None:
@@ -44,8 +44,7 @@ def check_edges(n: int, edges: int, create_using: Any) -> None:
             f"and create_using=nxc.GraphArrays may have {MAX_ARRAY_SIZE:,}"
         )
     if not as_arrays:
-        with memory_for_graph(n, edges):
-            pass
+        check_memory(n, edges)
 
 
 def deliver(arrays: Arrays, create_using: Any) -> Any:

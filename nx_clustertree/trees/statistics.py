@@ -1,5 +1,6 @@
-"""The shape of a tree."""
+"""The shape of a tree or a network."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..core.runtime import collector_paused
 from ..core.types import Array
 from .network import AnyGraph, as_network
 from .rooted import AnyTree, Rooted
-from .walks import sum_from_root
+from .walks import sum_from_root, sum_over_subtree
 
 
 def clusters(G: AnyGraph) -> dict[Any, list[Any]]:
@@ -16,8 +17,9 @@ def clusters(G: AnyGraph) -> dict[Any, list[Any]]:
 
     Parameters
     ----------
-    G : networkx graph or TreeArrays
-        Any tree or forest.
+    G : networkx graph, TreeArrays or GraphArrays
+        Any tree, forest or network. In a network, a vertex is a child of every vertex
+        that it links to.
 
     Returns
     -------
@@ -27,7 +29,7 @@ def clusters(G: AnyGraph) -> dict[Any, list[Any]]:
     Raises
     ------
     ParameterError
-        If `G` is not a forest.
+        If `G` has a directed cycle, a self-loop or parallel edges.
 
     Examples
     --------
@@ -45,6 +47,52 @@ def clusters(G: AnyGraph) -> dict[Any, list[Any]]:
             labels[v]: children[start:stop]
             for v, start, stop in zip(owners.tolist(), [0, *stops], stops, strict=False)
         }
+
+
+def vertex_statistics(G: AnyTree) -> dict[str, dict[Any, Any]]:
+    """Measure every vertex of a tree or forest.
+
+    Parameters
+    ----------
+    G : networkx graph or TreeArrays
+        Any tree or forest.
+
+    Returns
+    -------
+    dict
+        A value for each vertex, in order of birth, under each of these names:
+        ``in_degree``, its number of children; ``depth``, in edges from its root;
+        ``subtree_size``, which counts it and its descendants; ``leaves``, the number of
+        those with no children; and ``root``, the label of its root. The whole is what
+        ``pandas.DataFrame`` takes, and each part what ``nx.set_node_attributes`` takes.
+
+    Raises
+    ------
+    ParameterError
+        If `G` is not a forest.
+
+    Examples
+    --------
+    >>> nxc.vertex_statistics(nx.DiGraph(["ba", "ca", "db"]))
+    {'in_degree': {'a': 2, 'b': 1, 'c': 0, 'd': 0},
+     'depth': {'a': 0, 'b': 1, 'c': 1, 'd': 2},
+     'subtree_size': {'a': 4, 'b': 2, 'c': 1, 'd': 1},
+     'leaves': {'a': 2, 'b': 1, 'c': 1, 'd': 1},
+     'root': {'a': 'a', 'b': 'a', 'c': 'a', 'd': 'a'}}
+    """
+    tree = Rooted(G)
+    parent, labels = tree.parent, list(tree.labels)
+    root = sum_from_root(parent, np.where(parent < 0, np.arange(len(tree)), 0))
+    columns: dict[str, Iterable[Any]] = {
+        "in_degree": tree.in_degree.tolist(),
+        "depth": tree.depth.tolist(),
+        "subtree_size": sum_over_subtree(parent, np.ones(len(tree), int)).tolist(),
+        "leaves": tree.tip_counts.tolist(),
+        "root": map(labels.__getitem__, root.tolist()),
+    }
+    return {
+        name: dict(zip(labels, values, strict=True)) for name, values in columns.items()
+    }
 
 
 def tree_statistics(G: AnyTree) -> dict[str, Any]:

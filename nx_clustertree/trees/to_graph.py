@@ -1,7 +1,6 @@
 """Building a networkx graph from arrays, which is most of a generator's time."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
@@ -52,21 +51,21 @@ def check_graph_type(create_using: Any, allowed: str = "") -> None:
         raise refuse("create_using", allowed, create_using)
 
 
-@contextmanager
-def memory_for_graph(n: int, edges: int) -> Iterator[None]:
-    """Say how much memory a graph needs if it runs out, and if possible at once."""
-    beyond_a_tree = max(edges - n, 0)
-    try:
-        if n + edges > 10**5:  # ask for the least it can take, and leave it untouched
-            np.empty(400 * n + 100 * beyond_a_tree, np.uint8)
-        yield
-    except MemoryError:
-        gigabytes = (1000 * n + 250 * beyond_a_tree) / 1e9
-        raise MemoryError(
-            f"a networkx graph of {n:,} vertices needs about {gigabytes:.2g} GB of "
-            "memory, which this process cannot have: create_using="
-            f"nxc.{'Graph' if beyond_a_tree else 'Tree'}Arrays takes far less"
-        ) from None
+def check_memory(n: int, edges: int) -> None:
+    """Fail at once if the process cannot have the least that such a graph takes."""
+    if n + edges > 10**5:
+        try:
+            np.empty(300 * n + 100 * edges, np.uint8)  # asked for, but left untouched
+        except MemoryError:
+            raise _out_of_memory(n, edges) from None
+
+
+def _out_of_memory(n: int, edges: int) -> MemoryError:
+    return MemoryError(
+        f"a networkx graph of {n:,} vertices needs about "
+        f"{(750 * n + 250 * edges) / 1e9:.2g} GB of memory, which this process cannot "
+        f"have: create_using=nxc.{'Graph' if edges > n else 'Tree'}Arrays takes less"
+    )
 
 
 def build_graph(
@@ -78,22 +77,25 @@ def build_graph(
 ) -> nx.Graph:
     """Fill a graph with the vertices in the order of `listing`, and then the edges."""
     n, (source, target, edge_data) = len(labels), edges
-    with memory_for_graph(n, len(source)), collector_paused():
-        names = list(labels)
-        if isinstance(G := create_using, nx.Graph):
-            G.clear()
-        else:
-            G = (create_using or nx.DiGraph)()
-        vertices, rows = _rows(vertex_data, n), _rows(edge_data, len(source))
-        if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
-            _fill_in_place(G, names, vertices, source, target, rows)
-        else:
-            listed = range(n) if listing is None else listing.data
-            G.add_nodes_from((names[v], vertices[v]) for v in listed)
-            G.add_edges_from(
-                (names[v], names[w], row)
-                for v, w, row in zip(source.data, target.data, rows, strict=True)
-            )
+    check_memory(n, len(source))
+    if isinstance(G := create_using, nx.Graph):
+        G.clear()
+    else:
+        G = (create_using or nx.DiGraph)()
+    try:
+        with collector_paused():
+            vertices, rows = _rows(vertex_data, n), _rows(edge_data, len(source))
+            if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
+                _fill_in_place(G, labels, vertices, source, target, rows)
+            else:
+                listed = range(n) if listing is None else listing.data
+                G.add_nodes_from((labels[v], vertices[v]) for v in listed)
+                G.add_edges_from(
+                    (labels[v], labels[w], row)
+                    for v, w, row in zip(source.data, target.data, rows, strict=True)
+                )
+    except MemoryError:
+        raise _out_of_memory(n, len(source)) from None
     return G
 
 
@@ -127,7 +129,7 @@ def _blank_row(*names: Any) -> dict[Any, Any]:
 
 def _fill_in_place(
     G: nx.Graph,
-    names: list[Any],
+    labels: Sequence[Any],
     vertices: Rows,
     source: Ints,
     target: Ints,
@@ -137,10 +139,17 @@ def _fill_in_place(
 
     A subclass may override those methods, so this is for the exact classes only.
     """
+    names = list(labels)
     upward: Rows = [{} for _ in names]
     downward = [{} for _ in names] if G.is_directed() else upward
-    for v, w, row in zip(source.data, target.data, rows, strict=True):
-        upward[v][names[w]] = downward[w][names[v]] = row
+    edges = zip(source.data, target.data, rows, strict=True)
+    if isinstance(labels, range):
+        # A new int costs less than the cache miss of fetching the one in `names`.
+        for v, w, row in edges:
+            upward[v][w] = downward[w][names[v]] = row
+    else:
+        for v, w, row in edges:
+            upward[v][names[w]] = downward[w][names[v]] = row
 
     G._node.update(zip(names, vertices, strict=True))
     adjacencies = (G._succ, G._pred) if G.is_directed() else (G._adj,)

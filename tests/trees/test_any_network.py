@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -168,3 +169,22 @@ def test_the_limits_on_edges():
     for edges, kind in (10**8 + 1, None), (2**31, nxc.GraphArrays):
         with pytest.raises(nxc.ParameterError, match=f"{edges:,} edges"):
             check_edges(10**6, edges, kind)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize("labels", [None, [f"v{v}" for v in range(30)]])
+def test_filling_in_place_matches_the_public_route(kind, labels):
+    A = nxc.cluster_free_graph(30, 3, create_using=nxc.GraphArrays, seed=1)
+    A.labels = labels
+    G, public = A.to_networkx(kind), A.to_networkx(type("Subclass", (kind,), {}))
+    for name in "_node", "_adj", "_pred":
+        assert repr(getattr(G, name, None)) == repr(getattr(public, name, None))
+    backward = G.pred if G.is_directed() else G.adj
+    assert all(G.adj[v][w] is backward[w][v] for v, w in G.edges)
+    assert len({id(data) for *_, data in G.edges(data=True)}) == len(A.edges)
+
+
+def test_an_ensemble_of_networks():
+    grow = partial(nxc.ensemble, nxc.cluster_free_graph, 3, n=20, m=2, seed=1)
+    arrays = grow(create_using=nxc.GraphArrays)
+    assert grow(statistic=nxc.clusters) == list(map(nxc.clusters, arrays))
