@@ -12,8 +12,8 @@ from ...core.runtime import errstate
 from ...core.types import Floats, Ints
 from ...masses.distribution import Distribution
 from ..weights import Weights
-from .law import MixedLaw
 from .mean import log_pmf, log_tail, mean_pairs
+from .mixed import MixedLaw
 
 LogFunction = Callable[[Floats, Floats, Ints], Floats]
 """Of log f and log(1 − f), for a fitness f in units of the greatest, and of a row."""
@@ -25,7 +25,8 @@ class FitnessLaw(MixedLaw):
     """The mean law with Z / f in place of Z, averaged over the fitness f."""
 
     @errstate(all="ignore")
-    def __init__(self, weights: Weights, fitness: Distribution) -> None:
+    def __init__(self, weights: Weights, m: int, fitness: Distribution) -> None:
+        self._m = m
         self._weights, greatest = weights, float(fitness.support()[1])
         self._atoms: tuple[Floats, Floats] | None = None
         if fitness.is_discrete:
@@ -36,19 +37,19 @@ class FitnessLaw(MixedLaw):
         else:
             self._density = fitness.density.scaled(1 / greatest)
             self._floor = self._density.floor
-        # Z makes the mean degree 1, unless even Z = η leaves it smaller.
+        # Z makes the mean degree m, unless even Z = η leaves it smaller.
         least, most = (
-            math.log(1e-17 * (weights.member or 1e-280)),
-            math.log(2 * weights.own),
+            math.log(1e-17 * (weights.member or 1e-280) / m),
+            math.log(2 * weights.own / m),
         )
         excess = 0.0
-        if self._log_mean_degree(least) > 0:
+        if self._log_link_share(least) > 0:
             excess = math.exp(
-                optimize.brentq(self._log_mean_degree, least, most, xtol=1e-13)
+                optimize.brentq(self._log_link_share, least, most, xtol=1e-13)
             )
         elif self._is_thin_at_top():
-            self.condensation = bool(self._log_mean_degree(_NO_EXCESS) < 0)
-        super().__init__(weights, excess)
+            self.condensation = bool(self._log_link_share(_NO_EXCESS) < 0)
+        super().__init__(weights, m, excess)
         self.mass_per_vertex *= greatest
 
     def _is_thin_at_top(self) -> bool:
@@ -73,16 +74,17 @@ class FitnessLaw(MixedLaw):
             count,
         )
 
-    def _log_mean_degree(self, log_excess: float) -> float:
-        """log E[fβ / (Z − fη)]."""
+    def _log_link_share(self, log_excess: float) -> float:
+        """log E[fβ / (Z − fη)] / m: the mean in-degree's share of the links."""
         log_eta = np.log(self._weights.member)
         logs = self._log_average(
             lambda f, rest, _: f - np.logaddexp(log_excess, log_eta + rest)
         )
-        return math.log(self._weights.own) + logs[0]
+        return math.log(self._weights.own / self._m) + logs[0]
 
     def _mean(self) -> float:
-        return math.exp(self._log_mean_degree(_NO_EXCESS)) if self.condensation else 1.0
+        log_share = self._log_link_share(_NO_EXCESS) if self.condensation else 0.0
+        return self._m * math.exp(log_share)
 
     def _mean_pairs(self) -> float:
         if self.exponent < 3 + 1e-9:  # Z is known no better than this

@@ -28,7 +28,7 @@ from ...core.types import Floats, Ints
 from ...masses.numerics import panels, quadrature
 from ...masses.numerics.table import Table
 from ..weights import Weights
-from .law import MixedLaw
+from .mixed import MixedLaw
 
 _LOG_THETA = np.array([-90.0, -45, -20, -10, -5, -2, 0, 2, 5.3])
 """Only θ in this range adds anything to a P(K ≥ k) with 1 ≤ k ≤ 1e18."""
@@ -37,8 +37,8 @@ _LOG_THETA = np.array([-90.0, -45, -20, -10, -5, -2, 0, 2, 5.3])
 class IntrinsicLaw(MixedLaw):
     """The law for W_j that is Gamma(δ) plus j Gamma(η) increments."""
 
-    def __init__(self, weights: Weights) -> None:
-        super().__init__(weights)
+    def __init__(self, weights: Weights, m: int) -> None:
+        super().__init__(weights, m)
         self._eta, self._own = weights.member, weights.own
 
     def _integrate_tail(self, k: Floats) -> Floats:

@@ -3,23 +3,19 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core import checks
+from ...core.checks import ParameterError
 from ...core.compiled import chunks
 from ...core.runtime import errstate
 from ...core.types import Array, Floats, Ints
-from ...masses.distribution import NEGLIGIBLE, Univariate, Values
-from ...masses.numerics.density import check_above_floor
-from ...masses.numerics.table import Table
-from ..weights import Weights
-from .mean import log_pmf, log_tail, mean_pairs
+from ...masses.distribution import Univariate, Values
 
 MAX_DEGREE = 1e18
-_FLOOR = -800.0  # the log of a probability that is 0 as a float, with room to spare
 
 _BRACKETS: Floats = np.r_[-1:256, np.geomspace(256, MAX_DEGREE, 64).round()]
 """Degrees between which to look for a quantile. Most are found among the first."""
@@ -34,12 +30,12 @@ class DegreeLaw(Univariate):
     ----------
     exponent : float
         The pmf falls like k to the minus this, up to slowly varying factors if there
-        is fitness. It is infinite if η = 0.
+        is fitness. It is infinite if η = 0, or if a kernel is less than linear.
     condensation : bool
         Whether a share of all edges goes to a vanishing share of the fittest vertices.
-        Finite trees then approach the limit very slowly, and its mean is below 1.
+        Finite trees then approach the limit very slowly, and its mean is below m.
     mass_per_vertex : float
-        The limit Z of the total mass divided by n.
+        The limit of the total weight divided by n. It is mZ, for m links per newcomer.
     root_share : float
         The limiting share of the vertices that are roots.
 
@@ -55,15 +51,10 @@ class DegreeLaw(Univariate):
     0.2265 0.2929 False
     """
 
+    exponent: float
+    mass_per_vertex: float
+    root_share: float
     condensation = False
-
-    def __init__(self, weights: Weights, excess: float | None = None) -> None:
-        """`excess` is Z − η, where the weights alone do not fix it."""
-        self._weights, eta = weights, weights.member
-        self._excess = _excess(weights) if excess is None else excess
-        self._total = self.mass_per_vertex = eta + self._excess
-        self.root_share = weights.planting / self._total
-        self.exponent = 1 + self._total / eta if eta else math.inf
 
     def __repr__(self) -> str:
         facts = f"exponent={self.exponent:g}, condensation={self.condensation}"
@@ -89,29 +80,17 @@ class DegreeLaw(Univariate):
     def support(self) -> tuple[float, float]:
         return 0.0, math.inf
 
-    # The formulas here are for mean masses. A `MixedLaw` overrides them.
-
+    @abstractmethod
     def _log_pmf(self, k: Floats) -> Floats:
         """log P(K = k), for whole k from 0 up. It may be rough below 1e-200."""
-        return log_pmf(k, self._weights, self._total)
 
     def _deep_log_pmf(self, k: Floats) -> Floats:
         """The same, however small it is."""
         return self._log_pmf(k)
 
+    @abstractmethod
     def _log_tail(self, k: Floats) -> Floats:
         """log P(K ≥ k), for whole k from 1 up."""
-        return log_tail(k, self._weights, self._total)
-
-    def _mean_pairs(self) -> float:
-        """E K(K − 1)."""
-        return mean_pairs(self._weights, self._excess)
-
-    def _mean(self) -> float:
-        return self._weights.own / self._excess
-
-    def _var(self) -> float:
-        return self._mean_pairs() + self._mean() * (1 - self._mean())
 
     def _tail(self, k: Floats, upper: bool) -> Floats:
         logs = _at_degrees(lambda k: self._log_tail(k + 1), np.floor(k))
@@ -138,61 +117,6 @@ class DegreeLaw(Univariate):
         return self.isf(1 - rng.random(size)).astype(np.int64)
 
 
-class MixedLaw(DegreeLaw):
-    """A law that takes an integral for each k, so it is interpolated over log k."""
-
-    _floor = -math.inf
-    """An integral below this may have been lost to underflow."""
-
-    @abstractmethod
-    def _integrate_pmf(self, k: Floats) -> Floats:
-        """log P(K = k), as a smooth function of k ≥ 1."""
-
-    @abstractmethod
-    def _integrate_tail(self, k: Floats) -> Floats:
-        """log P(K ≥ k), likewise."""
-
-    def _log_pmf(self, k: Floats) -> Floats:
-        at_zero = np.log(self.cdf(0))
-        return np.where(k > 0, self._pmf_table(np.log(np.maximum(k, 1))), at_zero)
-
-    def _deep_log_pmf(self, k: Floats) -> Floats:
-        def log_f(t: Floats) -> Floats:
-            return check_above_floor(self._integrate_pmf(np.exp(t)), self._floor)
-
-        logs = self._log_pmf(k)
-        if (deep := (logs < NEGLIGIBLE) & (k > 0)).any():
-            t = np.log(k[deep])
-            logs[deep] = Table(log_f, np.array([t.min(), t.max() + 1e-6]))(t)
-        return logs
-
-    def _log_tail(self, k: Floats) -> Floats:
-        return self._tail_table(np.log(k))
-
-    @cached_property
-    def _pmf_table(self) -> Table:
-        return _tabulate(self._integrate_pmf)
-
-    @cached_property
-    def _tail_table(self) -> Table:
-        return _tabulate(self._integrate_tail)
-
-
-def _excess(weights: Weights) -> float:
-    """Z − η, where Z solves (Z − η)(Z − β) = ηδ, written so that nothing cancels."""
-    eta, own, planting = weights.member, weights.own, weights.planting
-    if not planting:
-        return own
-    gap = own + planting - eta
-    root = math.sqrt(gap**2 + 4 * eta * own)
-    return (gap + root) / 2 if gap >= 0 else 2 * eta * own / (root - gap)
-
-
-def _tabulate(log_f: Callable[[Floats], Floats]) -> Table:
-    edges = np.array([0, 2, 5, 10, 20, math.log(MAX_DEGREE) + 1])
-    return Table(lambda t: log_f(np.exp(t)), edges, _FLOOR)
-
-
 def _at_degrees(log_f: Callable[[Floats], Floats], k: Floats) -> Array:
     """`log_f` where k is a possible degree, and −inf elsewhere."""
     possible = (k >= 0) & (k < np.inf) & (np.floor(k) == k)
@@ -204,3 +128,10 @@ def _at_degrees(log_f: Callable[[Floats], Floats], k: Floats) -> Array:
         found[start:stop] = log_f(degrees[start:stop])
     logs[possible] = found
     return logs
+
+
+def unknown(what: str) -> ParameterError:
+    return ParameterError(
+        f"no limiting degree law is known for {what}: estimate it by simulation, "
+        "for example from the in-degrees of graphs grown with nxc.ensemble"
+    )

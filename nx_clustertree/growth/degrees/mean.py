@@ -1,8 +1,10 @@
 """The degree law where masses equal their shapes.
 
-P(K ≥ k) is the product over j < k of W_j / (W_j + Z), with W_j = ηj + δ.
+P(K ≥ k) is the product over j < k of W_j / (W_j + Z), with W_j = ηj + δ. Z is the
+total mass for each link, so it is η + β/m where every newcomer has m links.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,46 @@ from numpy.polynomial.polynomial import polyval
 
 from ...core.types import Floats
 from ..weights import Weights
+from .law import DegreeLaw
 
 _SHIFT = 16  # from here on, four terms of Stirling's series reach 1e-14
+
+
+class MeanLaw(DegreeLaw):
+    def __init__(self, weights: Weights, m: int, excess: float | None = None) -> None:
+        """`excess` is Z − η, where the weights alone do not fix it."""
+        self._weights, eta = weights, weights.member
+        self._excess = _excess(weights, m) if excess is None else excess
+        self._total = eta + self._excess
+        self.mass_per_vertex = m * self._total
+        self.root_share = weights.planting / self._total
+        self.exponent = 1 + self._total / eta if eta else math.inf
+
+    def _log_pmf(self, k: Floats) -> Floats:
+        return log_pmf(k, self._weights, self._total)
+
+    def _log_tail(self, k: Floats) -> Floats:
+        return log_tail(k, self._weights, self._total)
+
+    def _var(self) -> float:
+        return self._mean_pairs() + self._mean() * (1 - self._mean())
+
+    def _mean_pairs(self) -> float:
+        """E K(K − 1)."""
+        return mean_pairs(self._weights, self._excess)
+
+    def _mean(self) -> float:
+        return self._weights.own / self._excess
+
+
+def _excess(weights: Weights, m: int) -> float:
+    """Z − η. In a forest Z solves (Z − η)(Z − β) = ηδ, here with no cancellation."""
+    eta, own, planting = weights.member, weights.own, weights.planting
+    if not planting:
+        return own / m
+    gap = own + planting - eta
+    root = math.sqrt(gap**2 + 4 * eta * own)
+    return (gap + root) / 2 if gap >= 0 else 2 * eta * own / (root - gap)
 
 
 def log_tail(k: Floats, weights: Weights, total: Any) -> Floats:
