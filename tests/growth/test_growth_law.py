@@ -12,12 +12,9 @@ import nx_clustertree as nxc
 from nx_clustertree.growth.samplers import running_sum
 from tests import evidence
 from tests.growth import naive_growth
+from tests.growth.rules import GENERATORS
+from tests.growth.twin import FITNESS, LAWS, MASSES, compare_with_twin, link_matrix
 
-GENERATORS = {
-    "leaf": nxc.cluster_leaf_tree,
-    "free": nxc.cluster_free_tree,
-    "forest": nxc.affine_forest,
-}
 FOREST = {"eta": 1.3, "beta": 0.9, "delta": 0.6}
 RULES = {
     "leaf": ("leaf", {"eta": 0.7, "beta": 0.2}),
@@ -25,39 +22,7 @@ RULES = {
     "per_vertex": ("forest", {**FOREST, "planting": "per_vertex"}),
     "constant": ("forest", {**FOREST, "planting": "constant"}),
 }
-LAWS = {
-    "gamma": "gamma",
-    "levy": "levy",
-    "stable": nxc.Stable(0.3),
-    "scipy": stats.lognorm(2),
-}
-MASSES = [("mean", "gamma"), *product(["intrinsic", "redrawn"], LAWS)]
-FITNESS = [0.3, 2.0, 0.5, 4.0, 1.0, 0.2, 3.0, 1.0, 0.5]
 INITIAL = (-1, 0, 0, 1, 1, 1)
-
-
-def compare_with_twin(rule, n, size, initial=None, **keywords):
-    graph = None if initial is None else nxc.TreeArrays(initial)
-    keywords.setdefault("rate", None)
-    ours = evidence.trees(GENERATORS[rule], size, n, initial_graph=graph, **keywords)
-    parent, step, mass, cluster_mass = naive_growth.grow(
-        rule,
-        n,
-        6 * size,
-        np.random.default_rng(1),
-        initial=initial or (-1,),
-        **keywords,
-    )
-    evidence.assert_same_law(
-        (tuple(T.parent.tolist()) for T in ours), map(tuple, parent.tolist())
-    )
-    if keywords["rate"]:
-        evidence.assert_same_law((T["step"][-1] for T in ours), step[:, -1])
-    for name, logs, v in ("mass", mass, -1), ("cluster_mass", cluster_mass, 1):
-        # Rounded, so that equal shapes tie, and cut off where floats run out.
-        stored = np.log(np.clip([T[name][v] for T in ours], 1e-300, 1e300))
-        twin = np.clip(logs[:, v], np.log(1e-300), np.log(1e300))
-        evidence.assert_distributed(stored.round(8), twin.round(8))
 
 
 def combinations():
@@ -89,7 +54,7 @@ def test_against_twin(name, mode, law, waves, fit, initial, monkeypatch):
         rule,
         n,
         600 if (mode, law) == ("redrawn", "scipy") else 1500,
-        INITIAL if initial else None,
+        [[p] if p >= 0 else [] for p in INITIAL] if initial else None,
         **shapes,
         **arrival[waves],
         law=LAWS[law],
@@ -127,10 +92,8 @@ def test_stable_masses_past_float_range(rule, scale):
     keywords = {"eta": 1, "beta": 1, "law": nxc.Stable(0.05), "arrivals": arrivals}
     ours = evidence.trees(GENERATORS[rule], 1500, n, fitness=[scale] * n, **keywords)
     assert np.median([T["cluster_mass"][0] for T in ours]) in (0, np.inf)
-    parent, *_ = naive_growth.grow(rule, n, 9000, np.random.default_rng(1), **keywords)
-    evidence.assert_same_law(
-        (tuple(T.parent.tolist()) for T in ours), map(tuple, parent.tolist())
-    )
+    twin = naive_growth.grow(rule, n, 9000, np.random.default_rng(1), **keywords)
+    evidence.assert_same_law(map(bytes, map(link_matrix, ours)), map(bytes, twin.link))
 
 
 @pytest.mark.parametrize(
