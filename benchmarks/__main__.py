@@ -8,7 +8,7 @@ from multiprocessing import get_context
 from .table import print_table
 
 GROUPS = (
-    *("graphs", "arrays", "interpreted", "cliffs", "scaling", "ensemble"),
+    *("graphs", "arrays", "networks", "interpreted", "cliffs", "scaling", "ensemble"),
     *("theory", "figures", "observed"),
 )
 

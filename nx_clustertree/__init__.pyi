@@ -1,5 +1,8 @@
 # The public names. `__init__.py` reads this list, and loads each when first used.
 
+from .classics.barabasi_albert import barabasi_albert_graph as barabasi_albert_graph
+from .classics.growing_networks import gn_graph as gn_graph
+from .classics.growing_networks import gnr_graph as gnr_graph
 from .core.checks import ParameterError as ParameterError
 from .diffusion.divergence import Divergence as Divergence
 from .diffusion.fit import fit_diffusion as fit_diffusion

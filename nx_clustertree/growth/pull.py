@@ -214,17 +214,20 @@ def _logs(name: str, curve: Curve, family: type[Any], points: Array) -> Floats:
         return curve._log(points)
     # A function is given one Python int at a time. Arrays would be quicker, but numpy's
     # integers overflow silently, and a function such as `max` misreads an array.
-    values = []
-    for point in points.tolist():
-        try:
-            values.append(curve(point))
-        except OverflowError:
-            values.append(np.inf)
-        if not _is_weight(values[-1]):
-            allowed = "a finite number from 0 up"
-            raise checks.refuse(f"{name}({point})", allowed, values[-1])
+    values = [value_at(name, curve, point) for point in points.tolist()]
     with np.errstate(divide="ignore"):
         return np.log(np.array(values, float))
+
+
+def value_at(name: str, curve: Curve, point: int) -> Any:
+    """Call a user's function, and check that it gives a weight."""
+    try:
+        value = curve(point)
+    except OverflowError:
+        value = np.inf
+    if not _is_weight(value):
+        raise checks.refuse(f"{name}({point})", "a finite number from 0 up", value)
+    return value
 
 
 def _is_weight(value: Any) -> bool:

@@ -1,0 +1,1 @@
+"""networkx's own growth generators, with its exact laws, on our samplers."""
