@@ -9,9 +9,9 @@ import numpy as np
 
 from ...core import extended
 from ...core.checks import ParameterError
-from ...core.compiled import kernel_helper
+from ...core.compiled import CHUNK, kernel_helper
 from ...core.extended import ExtendedFloat, ExtendedFloats
-from ...core.types import Floats, Ints
+from ...core.types import Ints
 from ..pull import MAX_AGES, Aging, Pull
 from ..weights import Weights
 
@@ -21,22 +21,22 @@ _NONE = np.empty(0)
 class Ages(NamedTuple):
     """A(age), and its *ceiling*: the most that it will yet be, up to some oldest age.
 
-    An `Aging` is given by its formula, and a function by its logarithms from age 1.
+    The tables begin at age 1. Past their end, the formula of an `Aging` takes over.
     """
 
-    apply: bool = False
+    values: ExtendedFloats = _NONE
+    """Empty with no aging."""
+    ceilings: ExtendedFloats = _NONE
     power: float = 0.0
     decay: float = 0.0
     crest: int = 1
     """The age at which the formula is highest."""
-    logs: Floats = _NONE
-    log_ceilings: Floats = _NONE
 
 
 @kernel_helper
 def aging(ages: Ages, age: int, ceiling: bool) -> ExtendedFloat:
-    if len(ages.logs):
-        return extended.from_log((ages.log_ceilings if ceiling else ages.logs)[age - 1])
+    if age <= len(ages.ceilings):
+        return ages.ceilings[age - 1] if ceiling else ages.values[age - 1]
     age = max(age, ages.crest) if ceiling else age
     return extended.from_log(-ages.power * math.log(age) - ages.decay * (age - 1))
 
@@ -50,16 +50,21 @@ class Curves:
         """K(k) / (ηk + δ) for each in-degree reached so far; empty with no kernel."""
         if pull.kernel is not None:
             self.extend_scales()
-        self._logs = self._highest = _NONE
-        if not (pull.aging is None or isinstance(pull.aging, Aging)) and len(step):
-            if (oldest := int(step[-1] - step[0])) > MAX_AGES:
-                raise ParameterError(
-                    f"a function as aging is tabulated at every age, up to "
-                    f"{MAX_AGES:,} steps, but this growth spans {oldest:,}: use an "
-                    "nxc.Aging"
-                )
-            self._logs = pull.log_aging(np.arange(1, oldest + 1))
-            self._highest = np.maximum.accumulate(self._logs)
+        if pull.aging is None:
+            return
+        oldest = int(step[-1] - step[0]) if len(step) else 0
+        if isinstance(pull.aging, Aging):
+            oldest = min(oldest, len(step), CHUNK)
+        elif oldest > MAX_AGES:
+            raise ParameterError(
+                f"a function as aging is tabulated at every age, up to {MAX_AGES:,} "
+                f"steps, but this growth spans {oldest:,}: use an nxc.Aging"
+            )
+        self._logs = logs = pull.log_aging(np.arange(1, oldest + 1))
+        self._values, self._highest = (
+            extended.from_logs(logs),
+            np.maximum.accumulate(logs),
+        )
 
     def extend_scales(self) -> None:
         """Add the next in-degree, and if possible as many again as there are."""
@@ -89,10 +94,14 @@ class Curves:
         )  # fmt: skip
         stop = int(step.searchsorted(step[stop - 1], "right"))
         oldest = int(step[stop - 1] - step[0])
+        values, formula, beyond = self._values[:oldest], (0.0, 0.0, 1), -math.inf
         if isinstance(curve := self.pull.aging, Aging):
-            return Ages(True, curve.power, curve.decay, curve._crest(oldest)), stop
-        ceilings = np.maximum.accumulate(self._logs[oldest - 1 :: -1])[::-1].copy()
-        return Ages(True, logs=self._logs, log_ceilings=ceilings), stop
+            formula = curve.power, curve.decay, curve._crest(oldest)
+            beyond = curve._log(max(formula[2], len(values)))
+        logs = np.maximum(
+            np.maximum.accumulate(self._logs[len(values) - 1 :: -1]), beyond
+        )
+        return Ages(values, extended.from_logs(logs[::-1].copy()), *formula), stop
 
     def _log_highest(self, oldest: int) -> float:
         if isinstance(curve := self.pull.aging, Aging):

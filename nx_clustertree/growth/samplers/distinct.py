@@ -61,9 +61,9 @@ class _Pool:
     def first_safe_newcomer(self) -> int:
         """From this one on, the own masses alone leave enough after any picks."""
         (_, first, step, masses), given = self._links, self._growth.given
-        picked = np.diff(first[given:]).max() - 1
-        left = self._own_totals - picked * np.maximum.accumulate(masses.own).clip(0)
-        too_few = np.flatnonzero(left * _MOST_TRIALS <= self._totals + 1e-200)
+        picked = (np.diff(first[given:]).max() - 1) * max(masses.own.max(), 1e-200)
+        left = self._own_totals - picked
+        too_few = np.flatnonzero(left <= self._totals / _MOST_TRIALS + 1e-200)
         if not len(too_few):
             return given
         last_unsafe = min(int(too_few[-1]) + 1, len(step) - 1)
@@ -83,16 +83,20 @@ class _Pool:
             among = min(among, progress.newcomer + CHUNK, n - 1)
             stop = int(step.searchsorted(step[among], "right"))
             count = min(CHUNK, 32 + (int(first[stop]) - progress.link) * 5 // 4)
-            picks = self._pick(rng.random(count), among)
+            picks = self._pick(rng.random(count), among, int(first[progress.seen]))
             progress = loop(picks, stop, links, picked_by, progress)
 
-    def _pick(self, points: Floats, among: int) -> Ints:
+    def _pick(self, points: Floats, among: int, links_seen: int) -> Ints:
         """Links by their masses, and clusters by their own, with ~v for that of v."""
         points *= self._totals[among - 1]
         own = np.flatnonzero(points < self._own_totals[among - 1])
         owners = self._owns.find(points[own])
         points -= self._own_totals[among - 1]
         picks = self._members.find(np.maximum(points, 0.0, out=points))
+        # Following the links here, where cache misses overlap, halves the whole time.
+        # One that leads nowhere turns into link 0, which is the first root's stub.
+        targets = self._links.parent.take(picks, mode="clip")
+        np.invert(np.maximum(targets, -1), out=picks, where=picks < links_seen)
         picks[own] = ~owners
         return picks
 

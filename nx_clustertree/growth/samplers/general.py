@@ -140,11 +140,12 @@ def _attach(
             slot, is_from_urn = picker.trial(slots, rng)
             if slot < 0:
                 continue
-            if is_from_urn and (ages.apply or len(slots.drawn)):
+            if is_from_urn and (len(ages.values) or len(slots.drawn)):
                 weight = _weight(slot, now, links, clusters, ages, False)
                 if rng.random() >= extended.ratio(weight, urn.get(slots.urn, slot)):
                     urn.put(slots.urn, slot, weight)
-                    if _may_rise(ages, now - step[slot % n]):
+                    age = now - step[slot if slot < n else slot - n]
+                    if aging(ages, age, False) != aging(ages, age, True):
                         picker.mark_stale(slots, slot)
                     continue
                 if len(slots.drawn):
@@ -166,13 +167,6 @@ def _attach(
             if v == stop:
                 break
     return _Progress(v, link, counted, seen, 0)
-
-
-@kernel_helper
-def _may_rise(ages: Ages, age: int) -> bool:
-    if len(ages.logs):
-        return ages.logs[age - 1] < ages.log_ceilings[age - 1]
-    return age < ages.crest
 
 
 @kernel_helper
@@ -199,6 +193,6 @@ def _weight(
             return extended.times(weight, clusters.root_weight / shape)
         if len(clusters.scales):
             weight = extended.times(weight, clusters.scales[clusters.in_degree[v]])
-    if ages.apply:
+    if len(ages.values):
         weight = extended.times(weight, aging(ages, now - links.step[v], ceiling))
     return weight
