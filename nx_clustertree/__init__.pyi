@@ -8,6 +8,7 @@ from .diffusion.divergence import Divergence as Divergence
 from .diffusion.fit import fit_diffusion as fit_diffusion
 from .diffusion.generator import dirichlet_diffusion_tree as dirichlet_diffusion_tree
 from .diffusion.likelihood import diffusion_log_likelihood as diffusion_log_likelihood
+from .figures.animation import animate_growth as animate_growth
 from .figures.clusters import draw_clusters as draw_clusters
 from .figures.degrees import plot_degree_law as plot_degree_law
 from .figures.diffusion import draw_diffusion_tree as draw_diffusion_tree

@@ -7,37 +7,78 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
-from ..core.types import Floats
+from ..core.types import Array, Floats
 from .layout import Placement
-from .style import keep_only_x_axis, set_view, size_in_points
+from .style import keep_only_x_axis, size_in_points
 from .tidy import CLUSTER_GAP
 
 
 def frame(ax: Axes, placement: Placement) -> None:
     """Fit the limits to the whole tree, and label x if it has a meaning."""
-    points, axis = placement
+    points = placement.points[_have_a_place(ax, placement.points)]
     if len(points):
-        low, high = points.min(axis=0), points.max(axis=0)
-        span = np.where(high > low, high - low, 1.0)
-        if axis is None and span.max() < 2 * span.min():
-            ax.set_aspect("equal")
-            span[:] = span.max()
-        elif axis is not None:  # keep a tiny tree from being stretched over the axes
-            span = np.maximum(span, [2, 4])
-        margin = np.minimum(0.75 * _widest_room() / size_in_points(ax), 0.2)
-        set_view(ax, (low + high) / 2, span * (1 + 2 * margin))
-    if axis is None:
+        _set_limits(ax, points, placement)
+    if placement.axis is None:
         ax.set_axis_off()
         return
     keep_only_x_axis(ax)
-    ax.set_xlabel(axis)
-    if len(points):
-        locator = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-        ticks = np.asarray(locator.tick_values(low[0], max(high[0], low[0] + 0.5)))
-        ax.set_xticks(ticks[(low[0] <= ticks) & (ticks <= high[0])])
-        ax.spines["bottom"].set_bounds(low[0], high[0])
+    ax.set_xlabel(placement.axis)
+    if len(x := points[:, 0]):
+        # On a log axis the spine may begin far off the page, until `Fitter` trims it.
+        ax.spines["bottom"].set(bounds=(x.min(), x.max()), in_layout=False)
+        if ax.get_xscale() == "linear":
+            _set_ticks(ax, x, placement.is_dated)
+
+
+def _have_a_place(ax: Axes, points: Floats) -> Array:
+    """A mask of the points that no log axis leaves out."""
+    is_log = np.array([ax.get_xscale(), ax.get_yscale()]) == "log"
+    return np.all((points > 0) | ~is_log, axis=1)
+
+
+def _set_limits(ax: Axes, points: Floats, placement: Placement) -> None:
+    """The limits stay automatic, so that they follow a later change to a log axis."""
+    ax.update_datalim(points)
+    if ax.transScale.is_affine:
+        low, high = points.min(axis=0), points.max(axis=0)
+        span = np.where(high > low, high - low, 1.0)
+        if placement.axis is None and span.max() < 2 * span.min():
+            ax.set_aspect("equal")
+            span[:] = span.max()
+        elif placement.is_tidy:  # keep a tiny tree from being stretched over the axes
+            span = np.maximum(span, [2, 4])
+        spare = (span - (high - low)) / 2
+        ax.update_datalim([low - spare, high + spare])
+    ax.margins(*np.minimum(0.75 * _widest_room() / size_in_points(ax), 0.06))
+    ax.autoscale()
+
+
+def _set_ticks(ax: Axes, x: Floats, is_dated: bool) -> None:
+    """As many as there is room for, and none beyond the tree."""
+    low, high = x.min(), x.max()
+    most = int(np.clip(ax.xaxis.get_tick_space(), 3, 6))
+    if is_dated:
+        ax.xaxis_date()
+        dates = AutoDateLocator(minticks=2, maxticks=7)
+        dates.set_axis(ax.xaxis)
+        ticks = np.asarray(dates())
+        formatter = ConciseDateFormatter(dates)
+        # By default a day is shown without its month, which may not be the last tick's.
+        formatter.formats[2] = formatter.zero_formats[2] = "%b %d"
+        formatter.offset_formats[2] = "%Y"
+        ax.xaxis.set_major_formatter(formatter)
+        most = max(most - 2, 1)
+    else:
+        is_whole = bool((x % 1 == 0).all())
+        numbers = MaxNLocator(
+            most, integer=is_whole, steps=[1, 2, 5, 10], min_n_ticks=1
+        )
+        ticks = np.asarray(numbers.tick_values(low, high if high > low else low + 0.5))
+    ticks = ticks[(low <= ticks) & (ticks <= high)]
+    ax.set_xticks(ticks[:: max(-(-len(ticks) // (most + 1)), 1)])
 
 
 class Fitter(Artist):
@@ -50,23 +91,31 @@ class Fitter(Artist):
     def __init__(self, ax: Axes, placement: Placement, resize: Callable[[float], None]):
         super().__init__()
         self._ax, self._placement, self._resize = ax, placement, resize
+        self._widest = _widest_room()  # the style may have ended by the time of a draw
         self.set(zorder=-np.inf, in_layout=False)
         ax.add_artist(self)
-        self._fit()
+        self.fit()
 
     def draw(self, renderer: Any) -> None:
-        self._fit()
+        self.fit()
 
-    def _fit(self) -> None:
-        ax, (points, axis) = self._ax, self._placement
-        if axis is None:
-            pixels = _neighbour_distance(ax.transData.transform(points))
-            room = pixels * (72 / ax.figure.dpi)
-        else:
+    def fit(self) -> None:
+        ax, points = self._ax, self._placement.points
+        if ax.get_xscale() == "log" and len(x := points[points[:, 0] > 0, 0]):
+            ax.spines["bottom"].set_bounds(x.min(), x.max())
+        if self._placement.is_tidy and ax.transScale.is_affine:
             column_gap = np.diff(np.unique(points[:, 0])).min(initial=np.inf)
             scale = size_in_points(ax) / np.abs(ax.viewLim.size)
             room = float(min(scale * (column_gap, CLUSTER_GAP)))
-        self._resize(min(room, _widest_room()))
+        else:
+            room = _neighbour_distance(on_page(ax, points))
+        self._resize(min(room, self._widest))
+
+
+def on_page(ax: Axes, points: Floats) -> Floats:
+    """Positions in points. Those that a log axis leaves out are NaN."""
+    spots = ax.transData.transform(points) * (72 / ax.figure.dpi)
+    return np.where(_have_a_place(ax, points)[:, None], spots, np.nan)
 
 
 def _widest_room() -> float:
@@ -77,7 +126,16 @@ def _neighbour_distance(points: Floats) -> float:
     """The distance to a vertex's nearest neighbour, but for the most crowded few."""
     from scipy.spatial import KDTree
 
-    distinct = np.unique(points, axis=0)
+    distinct = np.unique(points[np.isfinite(points).all(axis=1)], axis=0)
     if len(distinct) < 2:
         return np.inf
     return float(np.quantile(KDTree(distinct).query(distinct, k=[2])[0], 0.1))
+
+
+def link_opacity(ax: Axes, segments: Floats, width: float) -> float:
+    """Links that cross must fade as they crowd, or they become one blot."""
+    ends = on_page(ax, segments.reshape(-1, 2)).reshape(-1, 2, 2)
+    ends = ends[np.isfinite(ends).all(axis=(1, 2))]
+    longest = np.hypot(*size_in_points(ax))
+    ink = width * np.hypot(*(ends[:, 1] - ends[:, 0]).T).clip(max=longest).sum()
+    return float(np.clip(0.3 * np.sqrt(size_in_points(ax).prod() / (ink + 1)), 0.04, 1))

@@ -1,4 +1,4 @@
-"""Where the vertices of a tree go."""
+"""Where the vertices of a tree or a network go."""
 
 import math
 from collections.abc import Mapping
@@ -12,9 +12,11 @@ from ..core.compiled import kernel
 from ..core.runtime import collector_paused
 from ..core.types import Floats, Ints
 from ..growth.rules import recorded_rule
+from ..trees.network import AnyGraph, Network, as_network
 from ..trees.rooted import AnyTree, Rooted
-from ..trees.walks import sum_from_root
+from .rows import band_starts, fanned_rows, layered_rows
 from .tidy import CLUSTER_GAP, tidy_rows
+from .values import Quantities, quantities
 
 MAX_PLACED = 10**7
 MAX_DRAWN = 10**6
@@ -23,26 +25,29 @@ MAX_DRAWN = 10**6
 class Placement(NamedTuple):
     points: Floats
     """An (x, y) for each vertex, in order of birth."""
-    axis: str | None
-    """What x measures: "step", "depth", or None for a user's own positions."""
+    axis: str | None = None
+    """What x measures, or None if it means nothing and has no axis."""
+    is_tidy: bool = False
+    """Whether the rows are `tidy_rows`, which leave room for rings."""
+    is_dated: bool = False
 
 
 def tree_layout(
-    G: AnyTree, kind: Literal["time", "radial"] = "time"
+    G: AnyGraph, kind: Literal["time", "step", "depth", "radial"] = "time"
 ) -> dict[Any, tuple[float, float]]:
-    """Place a tree or forest tidily, with no edge crossing another.
-
-    The members of a cluster sit side by side, in order of birth.
+    """Place a tree or forest with no edge crossing another, or a network in layers.
 
     Parameters
     ----------
-    G : networkx graph or TreeArrays
-        Any tree or forest of up to 10⁷ vertices.
-    kind : {"time", "radial"}, default "time"
-        With "time" the tree grows from left to right, and each parent is centred on
-        its children. x is the ``step`` in a leaf tree, whose clusters each arrive in
-        one step, and otherwise the depth. With "radial" the distance from (0, 0) is
-        the depth, or one more than that in a forest.
+    G : networkx graph or arrays
+        Any forest or acyclic network of up to 10⁷ vertices and links.
+    kind : {"time", "step", "depth", "radial"}, default "time"
+        With "step", x is each vertex's ``step``, or its place in the order of birth
+        if there are no steps. With "depth", x is the length of the longest path to a
+        root. "time" is "step" under the leaf rule and "depth" under the others. With
+        no recorded rule, it is "step" for a network that has steps, and for a tree
+        whose clusters each arrived in one step. With "radial" the distance from
+        (0, 0) is the depth, or one more than that if there are several roots.
 
     Returns
     -------
@@ -52,7 +57,14 @@ def tree_layout(
     Raises
     ------
     ParameterError
-        If `G` is not a forest or is too large, or `kind` is unknown.
+        If `G` has a cycle or is too large, or `kind` is unknown.
+
+    Notes
+    -----
+    Where each cluster of a tree keeps to one column, its members sit side by side in
+    order of birth, and their parent is centred on them [1]_. Otherwise each leaf has a
+    row of its own. Then the edge to a vertex born in its parent's step is upright, and
+    may touch others.
 
     References
     ----------
@@ -61,88 +73,142 @@ def tree_layout(
 
     Examples
     --------
-    >>> nxc.tree_layout(nx.DiGraph([("b", "a"), ("c", "a")]))
+    >>> G = nx.DiGraph([("b", "a"), ("c", "a")])
+    >>> nxc.tree_layout(G, "depth")
     {'a': (0.0, 0.5), 'b': (1.0, 1.0), 'c': (1.0, 0.0)}
+    >>> nxc.tree_layout(G, "step")
+    {'a': (0.0, 0.0), 'b': (1.0, 1.0), 'c': (2.0, 0.0)}
     >>> G = nxc.cluster_free_tree(50, seed=1)
     >>> nx.draw(G, nxc.tree_layout(G, "radial"), node_size=20)
     """
-    kind = checks.choice("kind", kind, ("time", "radial"))
-    tree = read_tree(G, MAX_PLACED)
-    points = place(tree).points if kind == "time" else _radial(tree)
+    kind = checks.choice("kind", kind, ("time", "step", "depth", "radial"))
+    net = read_network(G, MAX_PLACED)
+    if kind == "radial":
+        points = _radial(net)
+    else:
+        points = _in_columns(net, _axes(net)[0] if kind == "time" else kind).points
     with collector_paused():
-        return dict(zip(tree.labels, zip(*points.T.tolist(), strict=True), strict=True))
+        return dict(zip(net.labels, zip(*points.T.tolist(), strict=True), strict=True))
 
 
-def read_tree(G: AnyTree, limit: int = MAX_DRAWN) -> Rooted:
-    tree = Rooted(G)
-    if len(tree) > limit:
-        raise ParameterError(f"G may have {limit:,} vertices here, not {len(tree):,}")
+def read_tree(G: AnyTree) -> Rooted:
+    _check_size(tree := Rooted(G), MAX_DRAWN)
     return tree
 
 
-def place(tree: Rooted, pos: Mapping[Any, Any] | None = None) -> Placement:
+def read_network(G: AnyGraph, limit: int = MAX_DRAWN) -> Network:
+    _check_size(net := as_network(G), limit)
+    return net
+
+
+def place(
+    net: Network, pos: Mapping[Any, Any] | None = None, xlabel: str | None = None
+) -> Placement:
     """The user's positions, or else the layout that runs from left to right."""
-    if pos is not None:
-        return Placement(_checked_points(tree, pos), None)
-    step = _cluster_steps(tree)
-    x = tree.depth.astype(float) if step is None else step
-    points = np.column_stack([x, tidy_rows(tree.parent, x)])
-    return Placement(points, "depth" if step is None else "step")
+    if not (xlabel is None or isinstance(xlabel, str)):
+        raise checks.refuse("xlabel", "None or a string", xlabel)
+    placement = _in_columns(net, _axes(net)[0]) if pos is None else _given(net, pos)
+    return placement if xlabel is None else placement._replace(axis=xlabel)
 
 
-def edge_segments(parent: Ints, points: Floats) -> Floats:
-    """A line from its parent to each vertex that has one."""
-    child = np.flatnonzero(parent >= 0)
-    return np.stack([points[parent[child]], points[child]], axis=1)
+def edge_segments(target: Ints, points: Floats, source: Ints | None = None) -> Floats:
+    """A line along each link, from its older end. A tree needs no `source`."""
+    link = np.flatnonzero(target >= 0)
+    newer = link if source is None else source[link]
+    return np.stack([points[target[link]], points[newer]], axis=1)
 
 
 def band_rows(parent: Ints, tips: Ints) -> Floats:
     """A row 0, 1, … for each leaf, and for any other the middle of its leaves."""
-    order = np.argsort(parent, kind="stable")
-    before = np.cumsum(tips[order]) - tips[order]
-    eldest = np.searchsorted(parent[order], parent[order])
-    offset = np.empty(len(parent))
-    offset[order] = before - before[eldest]
-    return sum_from_root(parent, offset) + (tips - 1) / 2
+    return band_starts(parent, tips, np.argsort(parent, kind="stable")) + (tips - 1) / 2
 
 
-def _checked_points(tree: Rooted, pos: Mapping[Any, Any]) -> Floats:
+def _check_size(net: Network, limit: int) -> None:
+    for count, things in (len(net), "vertices"), ((net.target >= 0).sum(), "links"):
+        if count > limit:
+            raise ParameterError(f"G may have {limit:,} {things} here, not {count:,}")
+
+
+def _axes(net: Network) -> tuple[str, ...]:
+    """What x can measure, with the choice of ``kind="time"`` first."""
+    if net.step is None:
+        has_order = net.vertex_data.keys().isdisjoint({"step", "undated"})
+        return ("depth", "step") if has_order else ("depth",)
+    rule = recorded_rule(net.graph)
+    by_step = rule.siblings_share_a_step if rule else "model" not in net.graph
+    if by_step and net.is_forest:
+        by_step = clusters_are_upright(net.target, net.step.astype(float))
+    return ("step", "depth") if by_step else ("depth", "step")
+
+
+def _columns(net: Network, axis: str) -> Floats:
+    return (net.arrival if axis == "step" else net.depth).astype(float)
+
+
+def _in_columns(net: Network, axis: str) -> Placement:
+    x, target = _columns(net, axis), net.target
+    is_tidy = net.is_forest and clusters_are_upright(target, x)
+    if net.is_forest:
+        rows = tidy_rows(target, x) if is_tidy else fanned_rows(target, x)
+    else:
+        rows = layered_rows(net.source[target >= 0], target[target >= 0], x)
+    return Placement(np.column_stack([x, rows]), axis, is_tidy)
+
+
+def clusters_are_upright(parent: Ints, x: Floats) -> bool:
+    """Whether every cluster keeps to one column, to the right of its parent's."""
+    of_a_sibling = np.empty(len(parent) + 1)
+    of_a_sibling[parent] = x
+    later = (parent < 0) | (x > x[parent])
+    return bool((later & (x == of_a_sibling[parent])).all())
+
+
+def _given(net: Network, pos: Mapping[Any, Any]) -> Placement:
+    """The user's positions, with an axis if x is a date, the step or the depth."""
+    points, is_dated = _checked_points(net, pos)
+    if is_dated:
+        return Placement(points, "", is_dated=True)
+    for axis in _axes(net):
+        if np.array_equal(points[:, 0], _columns(net, axis)):
+            ours = _in_columns(net, axis)
+            is_ours = np.array_equal(points, ours.points)
+            return ours if is_ours else Placement(points, axis)
+    return Placement(points)
+
+
+def _checked_points(net: Network, pos: Mapping[Any, Any]) -> tuple[Floats, bool]:
     if not isinstance(pos, Mapping):
         raise checks.refuse("pos", "a dict with an (x, y) for each vertex", pos)
-    points = np.empty((len(tree), 2))
-    for v, label in enumerate(tree.labels):
-        try:
-            points[v, 0], points[v, 1] = pos.get(label, ())
-        except (TypeError, ValueError, OverflowError):
-            points[v] = np.nan
-    if not (finite := np.isfinite(points).all(axis=1)).all():
-        label = tree.labels[int(finite.argmin())]
-        name = f"pos[{checks.show(label)}]"
-        raise checks.refuse(name, "two finite numbers", pos.get(label))
-    return points
+    given = [pos.get(label) for label in net.labels]
+    if (checked := _as_points(given)) is not None:
+        return checked
+    for label, point in zip(net.labels, given, strict=True):
+        if _as_points([point]) is None:
+            allowed = "two finite numbers, or a date and a number"
+            raise checks.refuse(f"pos[{checks.show(label)}]", allowed, point)
+    raise ParameterError("the x values in pos must be all numbers or all dates")
 
 
-def _cluster_steps(tree: Rooted) -> Floats | None:
-    """The steps, if every cluster arrived in one step that is after its parent's."""
-    rule = recorded_rule(tree.graph)
-    could_share = rule.siblings_share_a_step if rule else "model" not in tree.graph
-    if tree.step is None or not could_share:
+def _as_points(given: list[Any]) -> tuple[Floats, bool] | None:
+    try:
+        across, up = [x for x, _ in given], np.array([y for _, y in given], float)
+    except (TypeError, ValueError, OverflowError):
         return None
-    step = tree.step.astype(float)
-    of_a_sibling = np.empty(len(tree) + 1)
-    of_a_sibling[tree.parent] = step
-    later = (tree.parent < 0) | (step > step[tree.parent])
-    return step if (later & (step == of_a_sibling[tree.parent])).all() else None
+    x, is_dated = quantities("the dates in pos", across) or Quantities(up * np.nan)
+    points = np.column_stack([x, up])
+    return (points, is_dated) if up.ndim == 1 and np.isfinite(points).all() else None
 
 
-def _radial(tree: Rooted) -> Floats:
-    parent = tree.parent
-    rows = tidy_rows(parent, tree.depth.astype(float))
+def _radial(net: Network) -> Floats:
+    depth, rows = net.depth, _in_columns(net, "depth").points[:, 1]
+    radius = depth + float((depth == 0).sum() > 1)
     angle = 2 * np.pi * rows / (rows.max(initial=0) + CLUSTER_GAP)
-    radius = tree.depth + float((parent < 0).sum() > 1)
-    order = np.argsort(tree.depth, kind="stable")
-    circle_ends = np.cumsum(np.bincount(tree.depth))
-    _rein_in.over(len(tree))(parent, order, circle_ends, radius, angle)
+    if net.is_forest:
+        order, circle_ends = (
+            np.argsort(depth, kind="stable"),
+            np.bincount(depth).cumsum(),
+        )
+        _rein_in.over(len(net))(net.target, order, circle_ends, radius, angle)
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
 

@@ -4,11 +4,13 @@ The functions here only check and look up, so call them before anything is drawn
 they return is in order of birth.
 """
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import matplotlib as mpl
+import networkx as nx
 import numpy as np
 from matplotlib.collections import Collection
 from matplotlib.colors import (
@@ -19,15 +21,16 @@ from matplotlib.colors import (
     to_rgba,
     to_rgba_array,
 )
-from matplotlib.dates import date2num
 from matplotlib.lines import Line2D
 
 from ..core import checks
 from ..core.checks import ParameterError
-from ..core.types import Array, Floats
-from ..trees.columns import to_clock, to_column, to_values
-from ..trees.rooted import Rooted
+from ..core.types import Array, Floats, Ints
+from ..trees.columns import to_column, to_values
+from ..trees.network import AnyGraph, Network
 from . import style
+from .legend import plain
+from .values import blanked, quantities
 
 MISSING = "#999999"
 MAX_KEYS = 20
@@ -69,52 +72,134 @@ class Coloring:
         """Legend entries for the categories, if there are any."""
         named = self.categories if len(self.categories) <= MAX_KEYS else {}
         return [
-            style.key(literal(name), marker, color=color, ms=5)
+            style.key(plain(name), marker, color=color, ms=5)
             for name, color in named.items()
         ]
 
 
-def vertex_colors(tree: Rooted, node_color: Any, cmap: Any = None) -> Coloring | None:
+def vertex_colors(net: Network, node_color: Any, cmap: Any = None) -> Coloring | None:
     """One colour, an attribute's name, or a colour, number or category for each."""
     cmap = _checked_cmap(cmap)
     if node_color is None:
         return None
-    if (column := _attribute(tree, node_color)) is not None:
+    if (column := _attribute(net, node_color)) is not None:
         return _coloring("node_color", column, cmap, is_data=True)
-    if (color := _one_color(node_color, len(tree))) is not None:
-        return Coloring(np.tile(color, (len(tree), 1)))
-    column = _per_vertex(tree, "node_color", node_color, "a colour")
+    if (color := _one_color(node_color, len(net))) is not None:
+        return Coloring(np.tile(color, (len(net), 1)))
+    column = _per_vertex(net, "node_color", node_color, "a colour")
     return _coloring("node_color", column, cmap, is_data=False)
 
 
-def literal(name: Any) -> str:
-    """A name from data, as a legend will show it letter for letter."""
-    text = str(name).replace("$", r"\$")
-    return f" {text}" if text.startswith("_") else text  # legends skip these
+def link_colors(
+    G: AnyGraph, net: Network, edge_color: Any, cmap: Any = None
+) -> Coloring | None:
+    """As `vertex_colors`, for each link that is not a root's stub.
+
+    A name is that of an edge attribute, or else one of the vertex at the newer end.
+    """
+    cmap = _checked_cmap(cmap)
+    if edge_color is None:
+        return None
+    real = net.target >= 0
+    count = int(real.sum())
+    if isinstance(edge_color, str):
+        if (column := net.column(edge_color, edge=True)) is not None:
+            return _coloring("edge_color", column[real], cmap, is_data=True)
+        if (column := _attribute(net, edge_color)) is not None:
+            by_vertex = _coloring("edge_color", column, cmap, is_data=True)
+            return replace(by_vertex, values=by_vertex.values[net.source[real]])
+    if (color := _one_color(edge_color, count)) is not None:
+        return Coloring(np.tile(color, (count, 1)))
+    if isinstance(edge_color, str):
+        names = *net.edge_data, *net.vertex_data
+        raise _no_such_name("edge_color", "a colour", names, edge_color)
+    column = _sequence("edge_color", edge_color, count, "a colour", "edges")
+    return _coloring("edge_color", column[_edge_places(G, net)], cmap, is_data=False)
 
 
-def _attribute(tree: Rooted, name: Any) -> Array | None:
+def vertex_sizes(net: Network, node_size: Any) -> tuple[Floats, str | None]:
+    """The values of an attribute and its name, or else areas in points² and None."""
+    name = "mass" if node_size is None else node_size
+    if isinstance(name, str):
+        if name in net.vertex_data or node_size is None:
+            return net.optional(name), name
+        if name in _MEASURED:
+            return getattr(net, name).astype(float), name
+    one_each = [node_size] if checks.is_number(node_size) else node_size
+    column = _per_vertex(net, "node_size", one_each, "a number")
+    areas = checks.vector("node_size", to_values(column), "made of numbers")
+    if not (good := (areas >= 0) & (areas < np.inf)).all():
+        v = good.argmin()
+        where = f"the node_size of {net.name(v)}"
+        raise checks.refuse(where, "a finite number from 0 up", column[v])
+    return areas, None
+
+
+def vertex_labels(
+    net: Network, with_labels: Any, labels: Any
+) -> tuple[dict[int, str], bool]:
+    """The text for each vertex that has any, and whether it is data, not mathtext."""
+    with_labels = checks.flag("with_labels", with_labels)
+    if labels is None:
+        return dict(enumerate(map(str, net.labels if with_labels else ()))), True
+    column = _attribute(net, labels)
+    is_data = column is not None
+    if column is None:
+        column = _per_vertex(net, "labels", labels, "a dict")
+    texts = enumerate(blanked(to_values(column)))
+    return {v: str(text) for v, text in texts if text is not None}, is_data
+
+
+def _edge_places(G: AnyGraph, net: Network) -> Ints:
+    """Where each link comes in ``G.edges``."""
+    ends: Ints
+    if isinstance(G, nx.Graph):
+        index = {label: v for v, label in enumerate(net.labels)}
+        ends = np.array([(index[u], index[v]) for u, v in G.edges()], np.int64)
+    else:
+        ends = G.edges if net.order is None else np.argsort(net.order)[G.edges]
+    # An edge of the user's may point either way, but a link points to the lower number.
+    listed = np.sort(ends.reshape(-1, 2)) @ [1, len(net)]
+    ours = (net.target + len(net) * net.source.astype(np.int64))[net.target >= 0]
+    order = np.argsort(listed)
+    return order[np.searchsorted(listed, ours, sorter=order)]
+
+
+def _no_such_name(
+    name: str, single: str, stored: Iterable[Any], value: str
+) -> ParameterError:
+    names = ", ".join(map(repr, dict.fromkeys([*stored, *_MEASURED])))
+    return checks.refuse(name, f"{single} or one of the attributes {names}", value)
+
+
+def _attribute(net: Network, name: Any) -> Array | None:
     if not isinstance(name, str):
         return None
-    column = tree.column(name)
-    return getattr(tree, name) if column is None and name in _MEASURED else column
+    column = net.column(name)
+    return getattr(net, name) if column is None and name in _MEASURED else column
 
 
-def _per_vertex(tree: Rooted, name: str, values: Any, single: str) -> Array:
+def _per_vertex(net: Network, name: str, values: Any, single: str) -> Array:
     """A value for each vertex, from a dict by label or a sequence in G's order."""
     if isinstance(values, str):
-        names = ", ".join(map(repr, dict.fromkeys([*tree.vertex_data, *_MEASURED])))
-        raise checks.refuse(name, f"{single} or the name of one of {names}", values)
-    if hasattr(values, "items"):  # a pandas Series goes by its index too
-        by_label = dict(values.items())
-        if by_label and by_label.keys().isdisjoint(tree.labels):
+        raise _no_such_name(name, single, net.vertex_data, values)
+    if isinstance(values, Mapping):
+        if values and set(values).isdisjoint(net.labels):
             raise ParameterError(
                 f"no key of {name} is a vertex of G: use the vertices as keys, or "
                 "pass a list in G's order"
             )
-        return to_column([by_label.get(label) for label in tree.labels])
-    column = _sequence(name, values, len(tree), single, "vertices")
-    return column if tree.order is None else column[tree.order]
+        return to_column([values.get(label) for label in net.labels])
+    column = _sequence(name, values, len(net), single, "vertices")
+    order = np.arange(len(net)) if net.order is None else net.order
+    if hasattr(values, "to_dict") and len(values) == len(net):  # a pandas Series
+        index = list(values.index[order])
+        if index != list(net.labels) and set(index) == set(net.labels):
+            raise ParameterError(
+                f"{name} is indexed by the vertices, but not in G's order: pass its "
+                "to_dict() to go by the index, or its tolist() to go by position"
+            )
+    return column[order]
 
 
 def _sequence(name: str, values: Any, count: int, single: str, things: str) -> Array:
@@ -152,35 +237,25 @@ def _coloring(
 
     In data, text such as "0.5" is a number. In a list it is matplotlib's grey.
     """
-    values = [None if _is_missing(value) else value for value in to_values(column)]
+    values = blanked(to_values(column))
     kinds = set(map(type, values)) - {type(None)}
-    numbers = None if kinds <= {bool, np.bool_} else _numbers(name, to_column(values))
-    if numbers is None or (str in kinds and not is_data):
+    if kinds <= {bool, np.bool_}:
+        return _by_category(values, cmap)
+    found = quantities(name, values)
+    if found is None or (str in kinds and not is_data):
         with suppress(TypeError, ValueError):
-            if kinds.isdisjoint({bool, np.bool_}):
-                colors = [MISSING if value is None else value for value in values]
-                return Coloring(np.array(list(map(to_rgba, colors))))
-    if numbers is None:
+            return _as_colors(values, is_data)
+    if found is None:
         return _by_category(values, cmap)
     cmap = cmap or mpl.colormaps[mpl.rcParams["image.cmap"]]
-    return Coloring(numbers, cmap.with_extremes(bad=MISSING))
+    return Coloring(found.numbers, cmap.with_extremes(bad=MISSING))
 
 
-def _is_missing(value: Any) -> bool:
-    if isinstance(value, str):
-        return not value
-    # pandas' NA and NaT, numpy's NaT and masked entries are known by how they print.
-    return value is None or str(value) in ("nan", "<NA>", "NaT", "--")
-
-
-def _numbers(name: str, column: Array) -> Floats | None:
-    """Numbers, or dates as matplotlib counts them. NaN marks those that are missing."""
-    if (clock := to_clock(name, column)) is not None:
-        is_date = clock.dtype.kind == "M"
-        return date2num(clock) if is_date else clock / np.timedelta64(1, "D")
-    with suppress(TypeError, ValueError, OverflowError):
-        return column.astype(float) if column.ndim == 1 else None
-    return None
+def _as_colors(values: list[Any], is_data: bool) -> Coloring:
+    rows = np.array([to_rgba(MISSING if value is None else value) for value in values])
+    # Data such as "C1" or "white" may only happen to name a colour, so it gets a key.
+    words = {value for value in values if isinstance(value, str) and value[0] != "#"}
+    return Coloring(rows, categories={w: to_rgba(w) for w in sorted(words) if is_data})
 
 
 def _by_category(values: list[Any], cmap: Colormap | None) -> Coloring:

@@ -28,6 +28,23 @@ def grown(parents, steps=None):
     return G
 
 
+def tangle(n=50):
+    """A network in waves of five, each vertex linked to two of the ten before it."""
+    rng, G = np.random.default_rng(1), grown([-1] * n, [(v + 4) // 5 for v in range(n)])
+    for v in range(1, n):
+        older = [w for w in G if G.nodes[w]["step"] < G.nodes[v]["step"]][-10:]
+        G.add_edges_from((v, w) for w in rng.permutation(older)[:2].tolist())
+    return G
+
+
+def shuffled(G):
+    """The same graph, with its vertices and edges listed in no order."""
+    rng, H = np.random.default_rng(1), nx.DiGraph(**G.graph)
+    H.add_nodes_from((v, G.nodes[v]) for v in rng.permutation(list(G)).tolist())
+    H.add_edges_from(rng.permutation(list(G.edges)).tolist())
+    return H
+
+
 @st.composite
 def forests(draw):
     """Any forest, perhaps with each cluster arriving whole after a wait."""

@@ -1,3 +1,4 @@
+import datetime as dt
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -5,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.dates import num2date
 
 import nx_clustertree as nxc
 from nx_clustertree.figures import style
@@ -17,6 +19,7 @@ from tests.figures.artists import (
     links,
     render,
     spots,
+    tangle,
 )
 
 
@@ -126,6 +129,48 @@ def test_given_positions_are_used_and_keep_their_proportions():
     assert spots(ax, "vertices") == [tuple(pos[v]) for v in range(1, len(G))]
     assert ax.get_aspect() == 1
     assert ax.get_legend() is None
+
+
+@pytest.mark.parametrize(
+    "make", [TREES["leaf"], TREES["free"], TREES["gn_graph"], tangle]
+)
+def test_the_default_positions_give_the_default_figure(make):
+    G = make()
+    default = nxc.draw_clusters(G, ax=plt.figure().gca())
+    given = nxc.draw_clusters(G, pos=nxc.tree_layout(G), ax=plt.figure().gca())
+    assert np.array_equal(render(default), render(given))
+
+
+@pytest.mark.parametrize("form", [dt.date.isoformat, np.datetime64, lambda day: day])
+def test_dates_keep_their_axis(form):
+    G, start = TREES["free"](), dt.date(2024, 1, 10)
+    layout = nxc.tree_layout(G, "step")
+    pos = {v: (form(start + dt.timedelta(4 * x)), y) for v, (x, y) in layout.items()}
+    render(ax := nxc.draw_clusters(G, pos=pos))
+    assert num2date(spots(ax, "roots")[0][0]).date() == start
+    assert ax.axison
+    assert "Feb" in [label.get_text() for label in ax.get_xticklabels()]
+
+
+def test_any_x_keeps_its_axis_if_it_is_named():
+    pos = {0: (0.1, 0), 1: (0.25, 1), 2: (0.4, 0)}
+    ax = nxc.draw_clusters(grown([-1, 0, 0]), pos=pos, xlabel="$t$")
+    assert (ax.axison, ax.get_xlabel()) == (True, "$t$")
+    assert len(ax.get_xticks()) > 2
+    assert not nxc.draw_clusters(
+        grown([-1, 0, 0]), pos=pos, ax=plt.figure().gca()
+    ).axison
+
+
+def test_a_network_has_all_its_links_in_the_colours_of_their_clusters():
+    G = tangle()
+    ax, pos = nxc.draw_clusters(G), nxc.tree_layout(G)
+    colors = [to_hex(color).upper() for color in find(ax, "edges").get_colors()]
+    meaning = {(True,): style.GREEN, (False,): style.BLUE, (False, True): style.ORANGE}
+    holds = {v: tuple(sorted({not G.pred[u] for u in G.pred[v]})) for v in G}
+    expected = {(pos[w], pos[v]): meaning[holds[w]] for v, w in G.edges}
+    assert dict(zip(links(ax, "edges"), colors, strict=True)) == expected
+    assert "rings" not in {artist.get_gid() for artist in ax.collections}
 
 
 def test_the_legend_covers_no_vertex():

@@ -84,6 +84,8 @@ def test_an_empty_graph_gives_empty_axes(draw):
         (partial(PLOTS["clusters"], legend="no"), "legend must be"),
         *((partial(plot, ax="left"), "ax must be") for plot in PLOTS.values()),
         (partial(nxc.draw_growth, nx.DiGraph()), "number of vertices"),
+        (partial(nxc.draw_growth, G, axes=[1, 2]), "axes must be"),
+        (partial(nxc.animate_growth, G, steps=[20]), "steps[0]"),
         (partial(nxc.draw_growth, G, steps=3), "steps must be"),
         (partial(nxc.draw_growth, G, steps=[1] * 37), "1 to 36 steps"),
         (partial(nxc.draw_growth, G, steps=[1, 20]), "steps[1]"),

@@ -1,19 +1,23 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from PIL import Image
 
 import nx_clustertree as nxc
 from nx_clustertree.figures import style
-from tests.figures.artists import TREES, find, grown, links, spots
+from tests.figures.artists import TREES, find, grown, links, spots, tangle
 
 
 def colors(ax):
     return [to_hex(face).upper() for face in find(ax, "vertices").get_facecolors()]
 
 
-@pytest.mark.parametrize("name", ["leaf", "free", "forest"])
-def test_vertices_keep_their_places_and_the_newest_stand_out(name):
-    G = TREES[name]()
+@pytest.mark.parametrize(
+    "make", [TREES["leaf"], TREES["free"], TREES["forest"], tangle]
+)
+def test_vertices_keep_their_places_and_the_newest_stand_out(make):
+    G = make()
     pos, born = nxc.tree_layout(G), dict(G.nodes("step"))
     figure = nxc.draw_growth(G)
     steps = [int(ax.get_title().removeprefix("step ")) for ax in figure.axes]
@@ -39,6 +43,47 @@ def test_an_empty_step_shows_the_last_wave():
     (ax,) = nxc.draw_growth(grown([-1, 0, 1], [0, 1, 5]), steps=[3]).axes
     assert ax.get_title() == "step 3"
     assert colors(ax)[1:] == [style.VERMILION]
+
+
+def test_given_axes_get_a_step_each():
+    figure, axes = plt.subplots(2, 2)
+    assert nxc.draw_growth(grown([-1, 0, 0]), axes=axes) is figure
+    assert [ax.get_title() for ax in axes.flat] == ["step 0", "step 1", "step 2", ""]
+    assert [ax.axison for ax in axes.flat] == [False, True, True, False]
+    assert len(plt.get_fignums()) == 1
+    with pytest.raises(nxc.ParameterError, match="3 steps but 2 axes"):
+        nxc.draw_growth(grown([-1, 0, 0]), steps=[0, 1, 2], axes=axes[0])
+
+
+@pytest.mark.parametrize(
+    ("make", "size"), [(TREES["leaf"], (2.2, 1.7)), (tangle, (5, 3))]
+)
+def test_a_film_holds_still_as_it_grows(make, size, tmp_path):
+    G, ax = make(), plt.figure(figsize=size, layout="constrained").gca()
+    pos, born = nxc.tree_layout(G), dict(G.nodes("step"))
+    steps, views, shown = sorted(set(born.values())), [], []
+
+    def look(*_):
+        legend, dots = ax.get_legend(), find(ax, "vertices")
+        corner = legend.get_window_extent().min * legend.get_visible()
+        views.append(
+            [*ax.viewLim.bounds, *ax.bbox.bounds, *corner, *set(dots.get_sizes())]
+        )
+        shown.append(spots(ax, "vertices"))
+
+    film = nxc.animate_growth(G, ax=ax)
+    film.save(tmp_path / "film.gif", writer="pillow", progress_callback=look)
+    with Image.open(tmp_path / "film.gif") as gif:
+        assert gif.n_frames == len(steps)
+    assert shown == [[pos[v] for v in G if born[v] <= step] for step in steps]
+    # `look` comes before each frame is drawn, so its first view is of no frame.
+    assert np.ptp(views[1:], axis=0) == pytest.approx(0, abs=0.01)
+
+
+def test_a_film_plays_in_a_notebook():
+    html = nxc.animate_growth(grown([-1, 0, 0]))._repr_html_()
+    assert html.count("data:image/png") == 3
+    assert not plt.get_fignums()
 
 
 def test_one_vertex():

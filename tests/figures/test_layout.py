@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import nx_clustertree as nxc
-from tests.figures.artists import TREES, forests, grown
+from tests.figures.artists import TREES, forests, grown, tangle
 
 
 def crossings(G, pos):
@@ -35,7 +35,7 @@ def test_the_check_sees_a_crossing():
     assert crossings(G, {0: (0, 0), 1: (0, 1), 2: (1, 1), 3: (1, 0)})
 
 
-@pytest.mark.parametrize("kind", ["time", "radial"])
+@pytest.mark.parametrize("kind", ["time", "step", "depth", "radial"])
 @given(G=forests())
 def test_no_edges_cross(G, kind):
     pos = nxc.tree_layout(G, kind)
@@ -43,7 +43,7 @@ def test_no_edges_cross(G, kind):
     assert not crossings(G, pos)
 
 
-@pytest.mark.parametrize("kind", ["time", "radial"])
+@pytest.mark.parametrize("kind", ["time", "step", "depth", "radial"])
 @pytest.mark.parametrize("name", TREES)
 def test_no_edges_cross_in_any_model(name, kind):
     G = TREES[name]()
@@ -73,6 +73,42 @@ def test_x_is_the_step_in_a_leaf_tree_and_otherwise_the_depth():
     assert radius == pytest.approx(depth)
 
 
+@pytest.mark.parametrize("make", [TREES["free"], TREES["slow leaf"], tangle])
+def test_the_step_or_the_depth_can_be_asked_for(make):
+    G = make()
+    depth = {
+        v: len(nx.dag_longest_path(G.subgraph({v} | nx.descendants(G, v)))) - 1
+        for v in G
+    }
+    for kind, expected in ("step", dict(G.nodes("step"))), ("depth", depth):
+        pos = nxc.tree_layout(G, kind)
+        assert {v: x for v, (x, _) in pos.items()} == expected
+        assert len(set(pos.values())) == len(G)
+    radius = {v: np.hypot(*xy) for v, xy in nxc.tree_layout(G, "radial").items()}
+    assert radius == pytest.approx(depth)
+
+
+def test_no_edges_cross_when_the_steps_become_uneven_times():
+    G = TREES["free"]()
+    time = np.random.default_rng(1).pareto(1, 100).cumsum()
+    pos = {v: (time[int(x)], y) for v, (x, y) in nxc.tree_layout(G, "step").items()}
+    assert not crossings(G, pos)
+
+
+def test_vertices_of_one_step_get_places_of_their_own():
+    pos = nxc.tree_layout(grown([-1, 0, 1, 1, 0, -1], [0] * 6), "step")
+    assert len(set(pos.values())) == 6
+
+
+def test_a_network_crosses_less_than_if_its_columns_were_shuffled():
+    G = tangle()
+    pos, rng = nxc.tree_layout(G), np.random.default_rng(1)
+    mixed = {0: pos[0]}
+    for wave in np.array_split(range(1, 50), range(5, 49, 5)):
+        mixed.update(zip(wave, map(pos.get, rng.permutation(wave)), strict=True))
+    assert len(crossings(G, pos)) < 0.6 * len(crossings(G, mixed))
+
+
 def test_subtrees_tuck_under_each_other():
     # The leaf 2 takes no row from the grandchildren.
     rows = [y for _, y in nxc.tree_layout(grown([-1, 0, 0, 1, 1, 1, 1, 1])).values()]
@@ -95,7 +131,7 @@ def test_a_deep_comb():
     assert len(set(pos.values())) == 2 * spine + 1
 
 
-@pytest.mark.parametrize("kind", ["time", "radial"])
+@pytest.mark.parametrize("kind", ["time", "step", "depth", "radial"])
 def test_no_vertex_and_one(kind):
     assert nxc.tree_layout(nx.DiGraph(), kind) == {}
     assert nxc.tree_layout(nx.empty_graph(["a"]), kind) == {"a": (0, 0)}
