@@ -3,8 +3,9 @@
 import runpy
 from pathlib import Path
 
-import matplotlib.pyplot as plt
+import numpy as np
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = sorted((ROOT / "examples").glob("*.py"))
@@ -17,11 +18,12 @@ def test_example(script, tmp_path, monkeypatch, capsys):
     gallery = (ROOT / "docs/gallery.md").read_text(encoding="utf-8")
     assert f"(../examples/{script.name})" in gallery
 
-    if "savefig" not in script.read_text(encoding="utf-8"):
+    if ".save" not in (source := script.read_text(encoding="utf-8")):
         assert capsys.readouterr().out
         return
-    image = f"{script.stem}.png"
-    assert [path.name for path in tmp_path.glob("*.png")] == [image]
-    assert (plt.imread(image)[..., :3] < 0.9).mean() > 0.005
+    image = script.stem + (".png" if "savefig" in source else ".gif")
+    assert [path.name for path in tmp_path.glob(f"*{image[-4:]}")] == [image]
+    with Image.open(image) as drawn:
+        assert (np.array(drawn.convert("RGB")) < 230).mean() > 0.005
     assert f"(images/{image})" in gallery
     assert (ROOT / "docs/images" / image).stat().st_size < 150_000

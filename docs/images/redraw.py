@@ -4,6 +4,7 @@ Give the names of some examples to redraw only those.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,6 +29,9 @@ def redraw(script):
                 small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
             small.save(IMAGES / drawn.name, optimize=True)
             print("drew", drawn.name)
+        for film in Path(scratch).glob("*.gif"):
+            shutil.copyfile(film, IMAGES / film.name)
+            print("drew", film.name)
 
 
 if __name__ == "__main__":
