@@ -11,7 +11,7 @@ from ..fitting.search import Range, estimate, interval
 from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
 from .divergence import Divergence
-from .forks import SHAPE_ALONE, BinaryTree, Timing
+from .forks import SHAPE_ALONE, ForkedTree, Timing
 from .generator import dirichlet_diffusion_tree
 from .split_law import SplitLaw
 from .statistics import diffusion_statistics
@@ -38,7 +38,7 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     Parameters
     ----------
     G : networkx graph or TreeArrays
-        A binary tree with 4 tips or more, as in `diffusion_log_likelihood`. The
+        A tree with 4 tips or more, as in `diffusion_log_likelihood`. The
         estimates do not depend on its unit of time.
     times : bool, default True
         False fits `a` alone, to the topology alone.
@@ -67,11 +67,11 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     {'a': 1, 'c': 2}
     """
     times = checks.flag("times", times)
-    binary = BinaryTree(Rooted(G))
-    if (n := binary.individuals) < 4:
+    forked = ForkedTree(Rooted(G))
+    if (n := forked.individuals) < 4:
         raise ParameterError(f"a has no effect on fewer than 4 tips, and G has {n}")
-    topology = binary.topology(binary.splits)
-    timing = _checked_timing(binary) if times else None
+    topology = forked.topology(forked.splits)
+    timing = _checked_timing(forked) if times else None
 
     def of_shape(balance: float) -> float:  # the search needs 1 + a, which is positive
         return topology.approximate(SplitLaw(balance - 1))
@@ -97,7 +97,7 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
         intervals["c"] = interval(with_times, ranges, best, "c")
         from_unit_rate = count * math.log(c) + exposure - count
         for_times = timing.likelihood(law) + from_unit_rate - for_shape
-        notes += [_BY_TOPOLOGY] if binary.has_stem else [_BY_TOPOLOGY, _NO_STEM]
+        notes += [_BY_TOPOLOGY] if forked.has_stem else [_BY_TOPOLOGY, _NO_STEM]
 
     return Fit(
         f"Dirichlet diffusion tree, {'rate c/(1 - t)' if times else 'topology alone'}: "
@@ -112,15 +112,15 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
         Score(for_shape + for_times, len(params)),
         partial(dirichlet_diffusion_tree, n),
         TreeArrays(
-            binary.tree.parent.copy(), {"height": binary.dates[1]} if times else {}
+            forked.tree.parent.copy(), {"height": forked.dates[1]} if times else {}
         ),
         partial(diffusion_statistics, polytomies=False, times=times, positions=False),
     )
 
 
-def _checked_timing(binary: BinaryTree) -> Timing:
+def _checked_timing(forked: ForkedTree) -> Timing:
     """The times at c = 1, once it is seen that some c fits them."""
-    timing, tree = Timing(binary, Divergence(c=1)), binary.tree
+    timing, tree = Timing(forked, Divergence(c=1)), forked.tree
     if len(timing.unsplit):
         vertex = tree.name(timing.unsplit[0])
         raise ParameterError(

@@ -1,4 +1,4 @@
-"""A binary tree as the sizes and times of its splits."""
+"""A tree as the sizes and times of its splits."""
 
 from __future__ import annotations
 
@@ -22,33 +22,44 @@ from .split_law import SplitLaw, split_factors
 SHAPE_ALONE = "pass times=False to use its shape alone"
 
 
-class BinaryTree:
-    """One tree that splits in two at every inner vertex, but for a stem at its root."""
+class ForkedTree:
+    """One tree that splits at every inner vertex, but for a stem at its root."""
 
     def __init__(self, tree: Rooted) -> None:
         require_one_tree(tree)
         self.tree, children = tree, tree.in_degree
         self.has_stem = bool(children[0] == 1)
-        odd = (children != 0) & (children != 2)
-        odd[0] &= not self.has_stem
-        if odd.any():
-            raise _not_binary(tree, int(odd.argmax()))
+        if len(unforked := 1 + np.flatnonzero(children[1:] == 1)):
+            raise ParameterError(
+                "a diffusion tree splits at every inner vertex, but "
+                f"{tree.name(unforked[0])} has one child: join its two branches"
+            )
         self.size: Ints = tree.tip_counts
-        self.splits: Ints = np.flatnonzero(children == 2)
+        self.splits: Ints = np.flatnonzero(children > 1)
+        self.widest = int(children.max())
+        """The most branches that any fork has."""
 
     @property
     def individuals(self) -> int:
         return int(self.size[0])
 
     @cached_property
-    def _larger_side(self) -> Ints:
-        larger = np.zeros(len(self.size), np.int64)
-        np.maximum.at(larger, self.tree.parent[1:], self.size[1:])
-        return larger
+    def _largest_child(self) -> Ints:
+        """For each fork, a child with the most individuals."""
+        n = len(self.size)
+        best = np.zeros(n, np.int64)
+        np.maximum.at(best, self.tree.parent[1:], self.size[1:] << 32 | np.arange(1, n))
+        return best & 2**32 - 1
 
     def factors(self, splits: Ints) -> Likelihood:
         """The `split_factors` of some of the splits."""
-        return split_factors(self.size[splits], self._larger_side[splits])
+        size, largest = self.size, self._largest_child[splits]
+        is_chosen = np.zeros(len(size) + 1, bool)  # the spare entry is for the root
+        is_chosen[splits] = True
+        is_other = is_chosen[self.tree.parent]
+        is_other[largest] = False
+        width = self.tree.in_degree[splits]
+        return split_factors(size[splits], width, size[largest], size[is_other])
 
     def topology(self, splits: Ints) -> Likelihood:
         """The probability that these splits divide their individuals as they do."""
@@ -62,19 +73,6 @@ class BinaryTree:
         if (found := dates(self.tree, SHAPE_ALONE)) is None:
             raise ParameterError(f"G has no 'length' or 'height': {SHAPE_ALONE}")
         return found
-
-
-def _not_binary(tree: Rooted, v: int) -> ParameterError:
-    count = tree.in_degree[v]
-    fault = "has one child: join its two branches into one"
-    if count == 3 and tree.tip_counts[v] == tree.tip_counts[0]:
-        fault = (
-            "is a root with three children, which usually means that the tree is "
-            "unrooted: root it first, as on an outgroup"
-        )
-    elif count > 1:
-        fault = f"is a polytomy with {count:,} children: use a binary clade"
-    return ParameterError(f"a diffusion tree is binary, but {tree.name(v)} {fault}")
 
 
 @dataclass
@@ -103,10 +101,10 @@ def _over_groups(term: Any, sizes: Ints, weights: Array | None = None) -> Likeli
 class Timing:
     """The splits of a dated tree under a divergence rate."""
 
-    def __init__(self, binary: BinaryTree, rate: Rate) -> None:
-        parent, splits = binary.tree.parent, binary.splits
-        length, height = binary.dates
-        _check_scale(binary, rate)
+    def __init__(self, forked: ForkedTree, rate: Rate) -> None:
+        parent, splits = forked.tree.parent, forked.splits
+        length, height = forked.dates
+        _check_scale(forked, rate)
         self.timed: Ints = splits[(height[splits] > 0) & (splits > 0)]
         """The splits whose times are scored."""
         self.unsplit: Ints = splits[height[splits] == 0]
@@ -130,23 +128,23 @@ class Timing:
             log_rate, integral = -math.inf, np.zeros(len(parent))
         below = splits[splits > 0]
         waits = integral[below] - integral[parent[below]]
-        self.waiting = _over_groups(np.negative, binary.size[below], waits)
+        self.waiting = _over_groups(np.negative, forked.size[below], waits)
         """The log probability that no group split sooner than it did."""
         self.likelihood = (
             Likelihood(log_rate)
             + self.waiting
-            + binary.factors(self.timed)
-            + binary.topology(splits[splits == 0])  # a first split with no stem
+            + forked.factors(self.timed)
+            + forked.topology(splits[splits == 0])  # a first split with no stem
         )
         """The density of the labelled tree with its times."""
 
 
-def _check_scale(binary: BinaryTree, rate: Rate) -> None:
+def _check_scale(forked: ForkedTree, rate: Rate) -> None:
     if isinstance(rate, Divergence) and rate.is_scale_free:
         return
-    top = binary.dates[1][0]
-    if not binary.has_stem or abs(top - 1) > ROUNDING:
-        fault = f"its origin is at height {top:g}" if binary.has_stem else "it has none"
+    top = forked.dates[1][0]
+    if not forked.has_stem or abs(top - 1) > ROUNDING:
+        fault = f"its origin is at height {top:g}" if forked.has_stem else "it has none"
         raise ParameterError(
             "only the default rate c/(1 − t) is free of scale, so with this divergence "
             f"G needs a stem that starts at height 1, but {fault}"

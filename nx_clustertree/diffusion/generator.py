@@ -30,6 +30,7 @@ def dirichlet_diffusion_tree(
     n: float,
     *,
     a: float = 0.0,
+    theta: float | None = None,
     c: float = DEFAULT_C,
     divergence: Divergence | Callable[[float], float] | None = None,
     dim: int = 1,
@@ -41,16 +42,21 @@ def dirichlet_diffusion_tree(
 
     The individuals take turns to diffuse over the unit interval of time. Each follows
     the earlier ones until it diverges, at a rate ρ(t) that is lower on busier paths.
-    At a fork, a side that m have taken has the weight m + a.
+    At a fork with K branches, one that m have taken has the weight m + a, and a new one
+    has θ − aK. With `theta` this is the Pitman–Yor diffusion tree, whose α is −a.
 
     Parameters
     ----------
     n : int
-        The number of individuals. The tree has 2n vertices: at most 10⁸ as a graph,
-        and 2³¹ − 1 as arrays.
+        The number of individuals. A binary tree has 2n vertices, and others fewer. 2n
+        is at most 10⁸ for a graph, and 2³¹ − 1 for arrays.
     a : float, default 0
         The balance, above −1. Near −1 the tree is a comb; −1/2 gives uniform shapes,
         0 Neal's tree and 1 Yule shapes.
+    theta : float, optional
+        The larger it is, the more branches a fork has. The default is 2a, the binary
+        tree. With a ≤ 0 it is any number from 2a up. With a > 0 it is M × a for a whole
+        M ≥ 2, and no fork has more than M branches.
     c : float, default 1
         Sets ρ(t) = c/(1 − t). The smaller it is, the later the splits. Below about 0.3,
         some are so late that their individuals' positions round to one float.
@@ -88,11 +94,17 @@ def dirichlet_diffusion_tree(
     >>> len(G), G.nodes[9]
     (10, {'mass': 5, 'time': 0.0, 'height': 1.0, 'position': 0.0})
     >>> data = [G.nodes[individual]["position"] for individual in range(5)]
+
+    Forks of up to three branches:
+
+    >>> G = nxc.dirichlet_diffusion_tree(100, a=1, theta=3, seed=1)
+    >>> nxc.tree_statistics(G)["max_in_degree"]
+    3
     """
     n = check_size(n, create_using, vertices_each=2)
     allowed = f"a positive number up to {MAX_SIGMA:g}"
     sigma = checks.number("sigma", sigma, allowed, lambda x: 0 < x <= MAX_SIGMA)
-    law = split_law(a)
+    law = split_law(a, theta)
     why = f" (there may be {MAX_COORDINATES:,} coordinates in all)"
     dim = checks.whole(
         "dim", dim, 0, min(MAX_DIM, MAX_COORDINATES // max(2 * n, 1)), why
@@ -104,6 +116,7 @@ def dirichlet_diffusion_tree(
         "model": GENERATOR,
         "n": n,
         "a": law.a,
+        **({} if theta is None else {"theta": float(theta)}),
         **rate.record(),
         "dim": dim,
         "sigma": sigma,
@@ -140,20 +153,19 @@ def _dress(
     rng: np.random.Generator,
 ) -> TreeArrays:
     """Number the vertices, and add times and positions."""
-    above, tips_above, n = skeleton.parent, skeleton.tip_parent, len(skeleton.parent)
+    above, tips_above = skeleton.parent, skeleton.tip_parent
+    n, origin = len(tips_above), len(tips_above) + len(above) - 1
 
     def numbered(tips: Any, splits: Array) -> Array:
         """Individuals first, then the splits in reverse preorder."""
-        column = np.empty((2 * n, *splits.shape[1:]), splits.dtype)
+        column = np.empty((origin + 1, *splits.shape[1:]), splits.dtype)
         column[:n], column[n:] = tips, splits[::-1]
         return column
 
     height = np.exp(-lateness)
     length = _lengths(above, lateness, height)
     tip_length = height[tips_above]
-    parent = numbered(
-        2 * n - 1 - tips_above, np.int32(2 * n - 1) - np.maximum(above, 0)
-    )
+    parent = numbered(origin - tips_above, np.int32(origin) - np.maximum(above, 0))
     parent[-1] = -1
     data = {
         "mass": numbered(1, skeleton.size.astype(np.int64)),
@@ -161,7 +173,7 @@ def _dress(
         "height": numbered(0.0, height),
     }
     if dim:
-        position = np.empty((2 * n, dim))
+        position = np.empty((origin + 1, dim))
         for axis in position.T:
             at_splits = sum_from_root(above, _moves(length, sigma, rng))
             axis[n:] = at_splits[::-1]

@@ -1,4 +1,4 @@
-"""The splits of a diffusion tree, drawn from the top, as exchangeability allows."""
+"""The forks of a diffusion tree, drawn from the top, as exchangeability allows."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,12 @@ import numpy as np
 
 from ..core.compiled import chunks, kernel
 from ..core.types import Floats, Ints
-from .split_law import SplitLaw, Tables, smaller_side
+from .branches import first_branch, next_branch
+from .split_law import SplitLaw, Tables
 
 
 class Skeleton(NamedTuple):
-    """The origin (0) and the n − 1 splits in preorder, and the n tips, shuffled."""
+    """The origin (0) and the forks in preorder, and the n tips, shuffled."""
 
     parent: Ints
     size: Ints
@@ -19,20 +20,32 @@ class Skeleton(NamedTuple):
     tip_parent: Ints
 
 
+class _Groups(NamedTuple):
+    """The origin, and the n − 1 groups that are each cut in two to make a tree."""
+
+    parent: Ints
+    """The fork that the group is at, or has come from."""
+    size: Ints
+    number: Ints
+    """Which branch of that fork it gives next, or 0 if it is a whole branch."""
+    first_tip: Ints
+    """A group's tips lie together, from this one."""
+    tip_parent: Ints
+
+
 def draw_skeleton(n: int, law: SplitLaw, rng: np.random.Generator) -> Skeleton:
-    parent, first_tip, tip_parent = (np.zeros(n, np.int32) for _ in range(3))
-    skeleton = Skeleton(parent, np.full(n, n, np.int32), np.zeros(n), tip_parent)
-    parent[0] = -1
-    tables = law.tables(n)
+    groups = _Groups(*(np.zeros(n, np.int32) for _ in _Groups._fields))
+    groups.parent[0], groups.size[:2] = -1, n
+    tables, forks = law.tables(n), 1
     split, swap = _split.over(3 * n), _swap.over(n)
     for start, stop in chunks(1, n):
-        split(start, rng.random(stop - start), tables, skeleton, first_tip)
+        forks = split(start, forks, rng.random(stop - start), tables, groups, rng)
     for start, stop in chunks(0, n):  # rng.shuffle is slower, and deaf to Ctrl-C
         places = rng.random(stop - start) * np.arange(start + 1, stop + 1)
-        swap(start, places.astype(np.int32), tip_parent)
-    rates = tables.splitting[skeleton.size[1:] - 1]
-    skeleton.wait[1:] = rng.standard_exponential(n - 1) / rates
-    return skeleton
+        swap(start, places.astype(np.int32), groups.tip_parent)
+    size, wait = groups.size[:forks], np.zeros(forks)
+    wait[1:] = rng.standard_exponential(forks - 1) / tables.splitting[size[1:] - 1]
+    return Skeleton(groups.parent[:forks], size, wait, groups.tip_parent)
 
 
 @kernel
@@ -45,23 +58,35 @@ def _swap(i: int, places: Ints, items: Ints) -> None:
 
 @kernel
 def _split(
-    v: int, uniforms: Floats, law: Tables, skeleton: Skeleton, first_tip: Ints
-) -> None:
-    """Split each group from `v` on into k and m − k, and set up those two groups.
+    v: int,
+    forks: int,
+    uniforms: Floats,
+    law: Tables,
+    groups: _Groups,
+    rng: np.random.Generator,
+) -> int:
+    """Take a branch of k from each group of m, from `v` on. Returns the forks so far.
 
-    The k − 1 splits of the smaller side come next in preorder, and then the others. A
-    group's tips lie together, from its `first_tip`.
+    The k − 1 groups within that branch come next in preorder, and then the m − k that
+    are left. A group that turns out to be one whole branch ends in a fork, and moves
+    down to that fork's number, over groups that are done with.
     """
-    parent, size, _, tip_parent = skeleton
+    parent, size, number, first_tip, tip_parent = groups
     for uniform in uniforms:
-        m, tip = size[v], first_tip[v]
-        k = 1 if m <= 3 else smaller_side(law, m, uniform)
+        fork, m, j, tip = parent[v], size[v], number[v], first_tip[v]
+        k = m if j == 0 else next_branch(law, m, j, rng)
+        if k == m:
+            parent[forks], size[forks] = fork, m
+            fork, j, k = forks, 1, first_branch(law, m, uniform, rng)
+            forks += 1
         if k == 1:
-            tip_parent[tip] = v
+            tip_parent[tip] = fork
         else:
-            parent[v + 1], size[v + 1], first_tip[v + 1] = v, k, tip
-        if m == 2:
-            tip_parent[tip + 1] = v
+            parent[v + 1], size[v + 1], first_tip[v + 1] = fork, k, tip
+        if m - k == 1:
+            tip_parent[tip + k] = fork
         else:
-            parent[v + k], size[v + k], first_tip[v + k] = v, m - k, tip + k
+            parent[v + k], size[v + k], first_tip[v + k] = fork, m - k, tip + k
+            number[v + k] = j + 1
         v += 1
+    return forks
