@@ -46,8 +46,8 @@ def test_the_bands_are_those_of_the_fits_own_simulations():
 
 def test_a_list_is_measured_as_one_graph():
     graphs = [nxc.affine_forest(n, rate=3, seed=n) for n in (1, 30, 80)]
-    arrays = list(map(nxc.TreeArrays.from_networkx, graphs))
-    assert growth_statistics(arrays, plants=True) == pytest.approx(naive_growth(graphs))
+    graphs.append(nxc.cluster_free_graph(60, 3, rate=2, seed=1))
+    assert growth_statistics(graphs, plants=True) == pytest.approx(naive_growth(graphs))
 
 
 def test_the_table_marks_the_misses_of_a_wrong_model():

@@ -34,7 +34,8 @@ def first_branch(law: Tables, m: int, uniform: float, rng: np.random.Generator) 
 @kernel_helper
 def next_branch(law: Tables, left: int, number: int, rng: np.random.Generator) -> int:
     """Draw the size of a fork's branch of this `number`, which may take all `left`."""
-    if (elsewhere := opening(law, number)) <= 0:
+    elsewhere = opening(law, number)
+    if elsewhere <= 0:
         return left
     return 1 + _beta_binomial(left - 1, 1 + law.a, elsewhere, rng)
 
@@ -46,7 +47,8 @@ def _beta_binomial(n: int, alpha: float, beta: float, rng: np.random.Generator) 
     drawn, count = n if n <= _FEW else 1, 0
     for i in range(drawn):
         count += rng.random() * (alpha + beta + i) < alpha + count
-    if (rest := n - drawn) == 0:
+    rest = n - drawn
+    if rest == 0:
         return count
     hit = rng.standard_gamma(alpha + count)
     miss = rng.standard_gamma(beta + (drawn - count))
@@ -66,8 +68,9 @@ def _from_both_ends(law: Tables, m: int, uniform: float) -> int:
     a, excess, leaving, splitting, alone = law
     # Times a branch's size, each of these is the weight of that size.
     k, small, large, x = 1, alone[m - 1], leaving[m - 1], uniform * splitting[m - 1]
-    while (x := x - k * small) >= 0 and 2 * k < m:
-        if (x := x - (m - k) * large) < 0:
+    while x >= k * small and 2 * k < m:
+        x -= k * small + (m - k) * large
+        if x < 0:
             return m - k
         small *= _odds(m, k, a, a + excess)
         large *= _odds(m, k, a + excess, a)

@@ -2,17 +2,23 @@
 
 import math
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from ..core import checks
 from ..core.checks import ParameterError
+from ..core.records import is_ours
 from ..core.runtime import allows_underflow
-from ..fitting.result import Fit, Score, limit_note
-from ..fitting.search import Range, estimate, interval
+from ..fitting.result import Fit, Score
+from ..fitting.search import Point, Range, interval
 from ..trees.arrays import TreeArrays
 from ..trees.rooted import AnyTree, Rooted
 from .divergence import Divergence
 from .forks import SHAPE_ALONE, ForkedTree, Timing
 from .generator import dirichlet_diffusion_tree
+from .positions import Contrasts
+from .shapes import Shapes, holding
 from .split_law import SplitLaw
 from .statistics import diffusion_statistics
 
@@ -26,14 +32,24 @@ _BY_TOPOLOGY = (
     "a comes from the topology alone, and c from the times. The named shapes share "
     "this fit's score for the times, so they differ from it by the topology alone."
 )
+_POLYTOMIES = (
+    "Polytomies are {:,} of the {:,} forks, and are fitted as real. If they are only "
+    "unresolved nodes, as is usual in a phylogeny, a is no measure of balance."
+)
+_UNROOTED = (
+    "The only polytomy is a root with three children, which usually means that the "
+    "tree is unrooted. If so, root it, as on an outgroup, and fit again."
+)
 
 
 @allows_underflow
-def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
+def fit_diffusion(G: AnyTree, *, times: bool = True, sigma: bool = False) -> Fit:
     """Fit the diffusion tree's balance `a` and rate `c` by maximum likelihood.
 
     `a` is fitted to the topology, so it measures balance whatever the clock was. The
-    times then give `c`, whose interval includes the uncertainty of `a`.
+    times then give `c`, whose interval includes the uncertainty of `a`. If the tree has
+    a polytomy, `theta` is fitted along with `a`, over both of its regimes. Polytomies
+    that are only unresolved nodes make `a` no measure of balance.
 
     Parameters
     ----------
@@ -41,14 +57,18 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
         A tree with 4 tips or more, as in `diffusion_log_likelihood`. The
         estimates do not depend on its unit of time.
     times : bool, default True
-        False fits `a` alone, to the topology alone.
+        False fits the topology alone, and leaves out `c`.
+    sigma : bool, default False
+        True also fits `sigma` to the tips' ``position`` attributes, which needs a stem.
+        It is per unit of the tree's time. ``simulate()`` scales it to a height of 1.
 
     Returns
     -------
     Fit
         With ``params`` for `dirichlet_diffusion_tree`, 95% profile ``intervals``,
-        ``log_likelihood``, ``aic`` and ``simulate()``. Printed, it is a summary that
-        compares the fit with Yule, Neal and uniform shapes.
+        ``log_likelihood``, ``aic``, ``simulate()`` and ``check()``. Printed, it is a
+        summary that compares the fit with Yule, Neal and uniform shapes, or if there is
+        a polytomy, with a = 0.
 
     Raises
     ------
@@ -65,57 +85,118 @@ def fit_diffusion(G: AnyTree, *, times: bool = True) -> Fit:
     >>> G = nxc.dirichlet_diffusion_tree(5000, a=1, c=2, seed=1)
     >>> {name: round(value) for name, value in nxc.fit_diffusion(G).params.items()}
     {'a': 1, 'c': 2}
+    >>> G = nxc.dirichlet_diffusion_tree(5000, a=0, theta=2, c=3, sigma=4, seed=1)
+    >>> fit = nxc.fit_diffusion(G, sigma=True)
+    >>> {name: round(value) for name, value in fit.params.items()}
+    {'a': 0, 'theta': 2, 'c': 3, 'sigma': 4}
     """
-    times = checks.flag("times", times)
+    times, sigma = checks.flag("times", times), checks.flag("sigma", sigma)
+    if sigma and not times:
+        raise checks.refuse("sigma", "False with times=False", sigma)
     forked = ForkedTree(Rooted(G))
     if (n := forked.individuals) < 4:
         raise ParameterError(f"a has no effect on fewer than 4 tips, and G has {n}")
     topology = forked.topology(forked.splits)
     timing = _checked_timing(forked) if times else None
+    contrasts = Contrasts(forked) if sigma else None
 
-    def of_shape(balance: float) -> float:  # the search needs 1 + a, which is positive
-        return topology.approximate(SplitLaw(balance - 1))
-
-    ranges = {"balance": Range()}
-    best = estimate(of_shape, ranges)
-    low, high = interval(of_shape, ranges, best, "balance")
-    law = SplitLaw(best["balance"] - 1)
-    params, intervals = {"a": law.a}, {"a": (low - 1, high - 1)}
-    notes = [limit_note("a", law.a)] if best["balance"] in Range() else []
-    for_shape, for_times = topology(law), 0.0
-
+    shapes = Shapes(forked.widest, topology.approximate)
+    law, params, intervals, notes, top = shapes.best()
+    notes += _notes_on_polytomies(forked)
+    for_shape, for_rest = topology(law), 0.0
     if timing is not None:
         count, exposure = len(timing.timed), -timing.waiting(law)
-
-        def with_times(balance: float, c: float) -> float:
-            """Whatever the topology, c times the exposure is Gamma(count)."""
-            expected = -c * timing.waiting.approximate(SplitLaw(balance - 1))
-            return of_shape(balance) + count * math.log(expected) - expected
-
-        params["c"] = best["c"] = c = count / exposure
-        ranges["c"] = Range(c * 1e-10, c * 1e10)
-        intervals["c"] = interval(with_times, ranges, best, "c")
+        params["c"] = c = count / exposure
+        intervals["c"] = _interval_of_c(timing, shapes, top, c)
         from_unit_rate = count * math.log(c) + exposure - count
-        for_times = timing.likelihood(law) + from_unit_rate - for_shape
+        for_rest = timing.likelihood(law) + from_unit_rate - for_shape
         notes += [_BY_TOPOLOGY] if forked.has_stem else [_BY_TOPOLOGY, _NO_STEM]
+    if contrasts is not None:
+        params["sigma"] = contrasts.best_sigma()
+        for_rest += contrasts.log_density(params["sigma"])
+        intervals["sigma"] = _interval_of_sigma(contrasts.count, params["sigma"])
 
+    has_polytomy = forked.widest > 2
+    plain = {"a = 0, theta fitted": 0.0} if has_polytomy else _PLAIN_SHAPES
     return Fit(
-        f"Dirichlet diffusion tree, {'rate c/(1 - t)' if times else 'topology alone'}: "
-        f"{n:,} tips",
+        f"{'Pitman–Yor' if has_polytomy else 'Dirichlet'} diffusion tree, "
+        f"{'rate c/(1 - t)' if times else 'topology alone'}: {n:,} tips",
         params,
         intervals,
         {
-            name: Score(topology(SplitLaw(a)) + for_times, len(params) - 1)
-            for name, a in _PLAIN_SHAPES.items()
+            name: Score(topology(shapes.best_with(a)) + for_rest, len(params) - 1)
+            for name, a in plain.items()
         },
         tuple(notes),
-        Score(for_shape + for_times, len(params)),
-        partial(dirichlet_diffusion_tree, n),
-        TreeArrays(
-            forked.tree.parent.copy(), {"height": forked.dates[1]} if times else {}
+        Score(for_shape + for_rest, len(params)),
+        partial(_redraw, n, forked.dates[1][0] if sigma else 1.0, dim=_dim(forked)),
+        _snapshot(forked, times, sigma),
+        partial(
+            diffusion_statistics, polytomies=has_polytomy, times=times, positions=sigma
         ),
-        partial(diffusion_statistics, polytomies=False, times=times, positions=False),
+        # Without a fitted c, a deep tree's heights would underflow to no purpose.
+        ({} if sigma else {"dim": 0}) | ({} if times else {"c": 1e9}),
     )
+
+
+def _notes_on_polytomies(forked: ForkedTree) -> list[str]:
+    children = forked.tree.in_degree
+    if not (count := int((children > 2).sum())):
+        return []
+    notes = [_POLYTOMIES.format(count, len(forked.splits))]
+    if count == 1 and children[forked.splits[0]] == 3:
+        notes.append(_UNROOTED)
+    return notes
+
+
+def _interval_of_c(
+    timing: Timing, shapes: Shapes, top: Point, best: float
+) -> tuple[float, float]:
+    count, waiting = len(timing.timed), timing.waiting.approximate
+
+    def score(c: float, **shape: float) -> float:
+        """Whatever the topology, c times the exposure is Gamma(count)."""
+        expected = -c * waiting(shapes.law(**shape))
+        return shapes.score(**shape) + count * math.log(expected) - expected
+
+    c = -count / timing.waiting(shapes.law(**top))
+    ranges = shapes.ranges | {"c": Range(c * 1e-10, c * 1e10)}
+    return holding(best, *interval(score, ranges, top | {"c": c}, "c"))
+
+
+def _interval_of_sigma(count: int, best: float) -> tuple[float, float]:
+    def score(ratio: float) -> float:
+        return -count * (math.log(ratio) + 0.5 / ratio**2)
+
+    low, high = interval(score, {"ratio": Range()}, {"ratio": 1.0}, "ratio")
+    return low * best, high * best
+
+
+def _dim(forked: ForkedTree) -> int:
+    """The number of coordinates that the tips have, or else the generator's default."""
+    tree = forked.tree
+    if "position" not in tree.vertex_data:
+        return 0 if is_ours(tree.graph) and tree.graph.get("dim") == 0 else 1
+    try:
+        return tree.positions(tree.in_degree.argmin(keepdims=True), "").shape[1]
+    except ParameterError:  # they are not coordinates, and this fit does not need them
+        return 1
+
+
+def _snapshot(forked: ForkedTree, times: bool, sigma: bool) -> TreeArrays:
+    """A fit's own copy of what it explained."""
+    tree, data = forked.tree, {"height": forked.dates[1]} if times else {}
+    if sigma:
+        tips = np.flatnonzero(tree.in_degree == 0)
+        coordinates = tree.positions(tips, "")
+        data["position"] = np.full((len(tree), coordinates.shape[1]), np.nan)
+        data["position"][tips] = coordinates
+    return TreeArrays(tree.parent.copy(), data)
+
+
+def _redraw(n: int, height: float, *, sigma: float = 1.0, **keywords: Any) -> Any:
+    """A tree of height 1 whose tips spread as far as they would over this `height`."""
+    return dirichlet_diffusion_tree(n, sigma=sigma * math.sqrt(height), **keywords)
 
 
 def _checked_timing(forked: ForkedTree) -> Timing:

@@ -50,6 +50,10 @@ class Contrasts:
         self.count = self._contrast.size
 
     def best_sigma(self) -> float:
+        if not self._contrast.any():
+            raise ParameterError(
+                "every tip is at the origin, so sigma would be 0: leave it out"
+            )
         # scipy's norm scales its terms, so that their squares cannot overflow.
         return norm((self._contrast / self._scale).ravel()) / math.sqrt(self.count)
 

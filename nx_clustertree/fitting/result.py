@@ -2,13 +2,14 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, NamedTuple
 
 from ..core import checks
 from ..core.runtime import allows_underflow, with_progress
 from ..core.seeds import Seed, as_generator
 from ..trees.arrays import TreeArrays
+from ..trees.graph_arrays import GraphArrays
 from ..trees.output import Result
 from .check import Check, Statistics
 
@@ -75,6 +76,8 @@ class Fit:
     _observed: Any
     """A copy of what was fitted, as arrays, or a list of them for a list."""
     _statistics: Statistics
+    _for_checks: dict[str, Any] = field(default_factory=dict)
+    """Keywords that spare a check from simulating what it does not measure."""
 
     @property
     def log_likelihood(self) -> float:
@@ -90,7 +93,8 @@ class Fit:
         """Draw a tree of the observed size from the fitted model.
 
         A grown tree also has the observed first step, wave sizes and fitness. A
-        diffusion tree has the observed number of tips, and always a stem and height 1.
+        diffusion tree has the observed numbers of tips and of coordinates, and always a
+        stem and height 1.
 
         Parameters
         ----------
@@ -166,7 +170,11 @@ class Fit:
         count = checks.whole("replicates", replicates, 2, MAX_REPLICATES)
         progress, rng = checks.flag("progress", progress), as_generator(seed)
         rounds = with_progress(range(count), progress, unit="simulation")
-        return (self.simulate(rng, create_using=TreeArrays) for _ in rounds)
+        parts = self._observed if isinstance(self._observed, list) else [self._observed]
+        are_trees = all(isinstance(part, TreeArrays) for part in parts)
+        arrays = TreeArrays if are_trees else GraphArrays
+        keywords = self.params | self._for_checks | {"create_using": arrays}
+        return (self._generate(**keywords, seed=rng) for _ in rounds)
 
     def _estimates(self) -> Iterator[tuple[str, Any]]:
         """The entries of `params`, with a kernel or an aging opened into its own."""

@@ -43,8 +43,7 @@ def test_a_phylogeny_fits_alike_in_any_unit_of_time():
     [
         ("((a:1,b:1):1,c:2);", "fewer than 4 tips"),
         ("((a:0,b:0):2,(c:1,d:1):1);", r"\(above 'a'\) splits at height 0"),
-        ("(a:1,b:1,(c:1,d:1):1);", "three children.*unrooted"),
-        ("(a:1,b:1,(c:1,d:1):1):0.1;", "three children.*unrooted"),
+        ("(a:1,b:1,c:1,d:1);", "c would be infinite"),
         ("((a:1,b:1):0,(c:1,d:1):0);", "c would be infinite"),
     ],
 )

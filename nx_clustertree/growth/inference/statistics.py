@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.types import Array
 from ...trees.arrays import TreeArrays
+from ...trees.network import AnyGraph, as_network
 from ...trees.rooted import Rooted
 
 
@@ -13,7 +14,7 @@ def snapshot(tree: Rooted, step: Array) -> TreeArrays:
 
 
 def growth_statistics(
-    graphs: TreeArrays | list[TreeArrays], *, plants: bool
+    graphs: AnyGraph | list[AnyGraph], *, plants: bool
 ) -> dict[str, float]:
     """Measure a graph with steps, or a list as if it were one graph in several parts.
 
@@ -36,8 +37,9 @@ def growth_statistics(
     return statistics
 
 
-def _columns(G: TreeArrays) -> tuple[Array, Array, Array]:
+def _columns(G: AnyGraph) -> tuple[Array, Array, Array]:
     """Each vertex's in-degree and depth, and the steps that each link spans."""
-    tree = Rooted(G)
-    age = (tree.arrival - tree.arrival[tree.parent])[tree.parent >= 0]
-    return tree.in_degree, tree.depth, age
+    network = as_network(G)
+    step, target = network.arrival, network.target
+    age = (step[network.source] - step[target])[target >= 0]
+    return network.in_degree, network.depth, age
