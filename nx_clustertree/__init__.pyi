@@ -12,6 +12,7 @@ from .figures.animation import animate_growth as animate_growth
 from .figures.clusters import draw_clusters as draw_clusters
 from .figures.degrees import plot_degree_law as plot_degree_law
 from .figures.diffusion import draw_diffusion_tree as draw_diffusion_tree
+from .figures.fit import plot_fit as plot_fit
 from .figures.growth import draw_growth as draw_growth
 from .figures.layout import tree_layout as tree_layout
 from .figures.marginals import plot_mass_marginals as plot_mass_marginals

@@ -1,6 +1,7 @@
 """A legend that keeps off the data: at each draw it moves, shrinks or is left out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,7 @@ MOST_ROOM = 0.2
 """The greatest share of the axes' height that is cleared for a legend."""
 
 _MOST_AREA = 0.36
-_FORMS = [(False, 1.0), (False, 0.85), (True, 1.0), (True, 0.85), (True, 0.72)]
-"""Whether the labels are brief, and the scale of the text, from best to worst."""
+_SCALES = 1.0, 0.85, 0.72
 _ANCHORS: dict[Any, Any] = {
     "upper center": "N", "upper right": "NE", "lower left": "SW", "upper left": "NW",
     "lower right": "SE", "center right": "E", "center left": "W", "lower center": "S",
@@ -32,18 +32,24 @@ def add_legend(
     *,
     labels: Sequence[str] | None = None,
     brief: Sequence[str | None] | None = None,
+    briefest: Sequence[str | None] | None = None,
     above: bool = False,
+    framed: bool = False,
     **options: Any,
 ) -> Legend:
     """Give the axes a legend. Call this last, once the limits and sizes are set.
 
-    `labels` default to the handles' own, and are mathtext: see `plain`. `brief` has
-    what to say for each handle where room is short, or None to leave it out then.
+    `labels` default to the handles' own, and are mathtext: see `plain`. `brief`, and
+    then `briefest`, have what to say for each handle where room is short, or None.
     `above` is for a drawing that fills its axes: the legend runs along the top, where
-    the y limit is raised for it if that costs little. `options` go to matplotlib.
+    the y limit is raised for it if that costs little. `framed` is for keys that could
+    be taken for data points. `options` go to matplotlib.
     """
     labels = [str(h.get_label()) for h in handles] if labels is None else labels
-    legend = _FittedLegend(ax, handles, labels, brief or labels, above, options)
+    wordings = [wording for wording in (labels, brief, briefest) if wording]
+    legend = _FittedLegend(ax, handles, wordings, above, options)
+    outline = {"fc": "none", "ec": style.tint(ax, style.ink(), 0.35)[0], "lw": 0.5}
+    legend.get_frame().set(visible=framed, **outline)
     ax.legend_ = legend
     if above:
         legend.clear_the_top()
@@ -59,19 +65,19 @@ class _FittedLegend(Legend):
     """It finds its own place and size, until the user changes either or its text."""
 
     def __init__(
-        self, ax: Axes, handles: Sequence[Any], labels: Sequence[str],
-        brief: Sequence[str | None], above: bool, options: dict[str, Any],
+        self, ax: Axes, handles: Sequence[Any], wordings: list[Any], above: bool,
+        options: dict[str, Any],
     ) -> None:  # fmt: skip
         options = {
-            "frameon": False, "fontsize": style.font_size(), "borderaxespad": 0.2,
-            "borderpad": 0.3, "columnspacing": 1.0, "handlelength": 1.4,
-            "handletextpad": 0.4, "labelspacing": 0.35, **options,
+            "fontsize": style.font_size(), "borderaxespad": 0.3, "borderpad": 0.3,
+            "columnspacing": 1.0, "handlelength": 1.4, "handletextpad": 0.4,
+            "labelspacing": 0.35, **options,
         }  # fmt: skip
         self._left_out = False
         # The labels are set later, since matplotlib hides one that starts with "_".
         super().__init__(ax, handles, ["-"] * len(handles), loc="best", **options)
         self._ax, self._above = ax, above
-        self._wordings = {False: labels, True: brief}
+        self._wordings = wordings
         self._full_size = self.prop.get_size_in_points()
         self._table: Any = self.get_children()[0].get_children()[1]
         self._entries = self._table.get_children()[0].get_children()
@@ -98,10 +104,13 @@ class _FittedLegend(Legend):
         """Raise the y limit by the height of the best form that needs little room."""
         ax = self._ax
         ax.apply_aspect()
-        heights = (box.height / ax.bbox.height for box in self._forms(None))
-        share = next((height for height in heights if height <= MOST_ROOM), 0)
+        spare = 2 * self._margin()  # for marks that reach past the old limit
+        heights = [(box.height + spare) / ax.bbox.height for box in self._forms(None)]
+        # Slightly smaller letters are better than another row.
+        most = min(MOST_ROOM, 1.4 * min(heights, default=0))
+        share = next((height for height in heights if height <= most), 0)
         self._reset()
-        strip = Bbox.from_extents(0, 1 - 1.25 * share, 1, 1).transformed(ax.transAxes)
+        strip = Bbox.from_extents(0, 1 - share, 1, 1).transformed(ax.transAxes)
         if share and Covered(ax).meets(strip):
             to_data = ax.transAxes - ax.transData
             ax.set_ylim(*to_data.transform([(0, 0), (0, 1 / (1 - share))])[:, 1])
@@ -122,19 +131,21 @@ class _FittedLegend(Legend):
 
     def _forms(self, renderer: Any) -> Iterator[Bbox]:
         """Take each form that the axes can hold, and give its box with its margin."""
-        for is_brief, scale in _FORMS:
+        # Fewer words are better than the smallest letters.
+        usual = product(self._wordings, _SCALES[:-1])
+        for labels, scale in [*usual, (self._wordings[-1], _SCALES[-1])]:
             size = max(scale * self._full_size, min(SMALLEST_FONT, self._full_size))
-            count = sum(label is not None for label in self._wordings[is_brief])
+            count = sum(label is not None for label in labels)
             widths = {-(-count // rows) for rows in range(1, count + 1)}
             for columns in sorted(widths, reverse=self._above):
-                self._arrange(is_brief, size, columns)
+                self._arrange(labels, size, columns)
                 box = self.get_window_extent(renderer).padded(self._margin())
                 shares = np.divide(box.size, self._ax.bbox.size)
                 if shares.max() <= 1 and shares.prod() <= _MOST_AREA:
                     yield box
 
-    def _arrange(self, is_brief: bool, size: float, columns: int) -> None:
-        labels, shown = self._wordings[is_brief], []
+    def _arrange(self, labels: Any, size: float, columns: int) -> None:
+        shown: list[Artist] = []
         for entry, text, label in zip(self._entries, self.texts, labels, strict=True):
             text.set_text(label or "")
             text.set_fontsize(size)
@@ -145,10 +156,11 @@ class _FittedLegend(Legend):
             VPacker(0, gap, align="baseline", children=shown[i::columns])
             for i in range(columns)  # to be read row by row
         ]
+        self._table.sep = self.columnspacing * size
         self._table.set_figure(self.figure)
 
     def _reset(self) -> None:
-        self._arrange(False, self._full_size, 1)
+        self._arrange(self._wordings[0], self._full_size, 1)
         self.set_loc("best")
         self._ours = self._settings()
 

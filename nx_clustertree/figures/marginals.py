@@ -15,6 +15,7 @@ from ..core.types import Floats
 from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
 from . import style
+from .legend import add_legend
 
 MAX_CURVES = 12
 
@@ -30,6 +31,7 @@ def plot_mass_marginals(
     *,
     shares: ArrayLike | None = None,
     logit: bool = False,
+    legend: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
     """Plot the density of each share of a normalised mass.
@@ -45,6 +47,8 @@ def plot_mass_marginals(
     logit : bool, default False
         Plot the density of log(p / (1 − p)) on a logit axis. It has no poles, so it
         shows how much probability lies close to 0 and 1.
+    legend : bool, default True
+        Whether to name the curves, where there is room.
     ax : matplotlib.axes.Axes, optional
         The default is the current axes.
 
@@ -64,6 +68,7 @@ def plot_mass_marginals(
     ['$p_{0}$, $p_{1}$', '$p_{2}$']
     """
     logit = checks.flag("logit", logit)
+    legend = checks.flag("legend", legend)
     sample = typical_shares(P)
     marginals = _chosen(P, shares, sample.shape[1])
     sample = sample[:, list(marginals)]
@@ -90,7 +95,9 @@ def plot_mass_marginals(
         ax.locator_params("x", nbins=5)
     ax.set(xlim=limits, ylim=(0, top), xlabel="share $p$")
     ax.set_ylabel("density of log-odds" if logit else "density")
-    style.add_legend(ax, loc="best")
+    if legend:
+        handles, labels = ax.get_legend_handles_labels()
+        add_legend(ax, handles, labels=labels, handlelength=1.8)
     return ax
 
 

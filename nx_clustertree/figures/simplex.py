@@ -1,9 +1,13 @@
 """The joint density of three shares, on a triangle."""
 
+from typing import Any
+
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from ..core.checks import ParameterError
@@ -12,6 +16,8 @@ from ..core.types import Floats
 from ..masses.distribution import Constant
 from ..masses.shares import NormalizedMass
 from . import style
+from .before_draw import BeforeDraw
+from .legend import SMALLEST_FONT
 from .marginals import share_name, typical_shares
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
@@ -73,15 +79,12 @@ def plot_simplex(P: NormalizedMass, *, ax: Axes | None = None) -> Axes:
         x, y, logs, levels=np.log(levels), colors=colors, extend="both"
     )
     bands.set(gid="density", edgecolor="face", linewidth=0.2)  # no seams in a PDF
-    _draw_triangle(ax)
     bar = ax.figure.colorbar(
-        bands, cax=ax.inset_axes((0.83, 0.46, 0.028, 0.5)), extendfrac="auto"
+        bands, cax=ax.inset_axes((0.8, 0.5, 0.028, 0.48)), extendfrac="auto"
     )
-    ticks = levels[:: 1 + len(levels) // 7]
-    bar.set_ticks(np.log(ticks).tolist(), labels=[f"{x:g}" for x in ticks])
-    bar.set_label("density", size=style.font_size())
-    bar.ax.tick_params(labelsize=style.font_size())
+    bar.set_label("density")
     bar.ax.minorticks_off()
+    BeforeDraw(ax, _Scales(ax, bar, levels).resize)
     return ax
 
 
@@ -130,21 +133,46 @@ def _levels(density: Floats, nodes: Floats) -> Floats:
     return levels * (1 - 1e-9)
 
 
-def _draw_triangle(ax: Axes) -> None:
-    """The outline, the corners' names, and a scale for one share along each side."""
-    ax.add_patch(Polygon(CORNERS, fill=False, ec=style.ink(), lw=0.8, zorder=3))
-    marks, small = [], 0.9 * style.font_size()
-    for i, corner in enumerate(CORNERS):
-        start, third = CORNERS[i - 1], CORNERS[i - 2]
-        outward = corner - CORNERS.mean(axis=0)
-        x, y = corner + 0.12 * outward
-        ax.text(x, y, share_name(i), ha="center", va="center")
-        for share in 0.2, 0.4, 0.6, 0.8:
-            # A tick continues the line on which the share is constant.
-            spot, way = start + share * (corner - start), start - third
-            marks.append([spot, spot + 0.02 * way])
-            x, y = spot + 0.07 * way
-            ax.text(x, y, f"{share:g}", size=small, ha="center", va="center")
-    style.lines(ax, marks, colors=style.ink(), lw=0.8)
-    ax.set(xlim=(-0.12, 1.16), ylim=(-0.11, 0.98), aspect="equal")
-    ax.set_axis_off()
+class _Scales:
+    """The outline, the corners' names, a scale along each side, and the bar's ticks."""
+
+    def __init__(self, ax: Axes, bar: Colorbar, levels: Floats) -> None:
+        self._ax, self._bar, self._levels = ax, bar, levels
+        self._largest = style.font_size()
+        self._names, self._numbers, marks = [], [], []
+        ax.add_patch(Polygon(CORNERS, fill=False, ec=style.ink(), lw=0.8, zorder=3))
+        for i, corner in enumerate(CORNERS):
+            start, third = CORNERS[i - 1], CORNERS[i - 2]
+            name = self._beside(corner, corner - CORNERS.mean(axis=0), share_name(i))
+            self._names.append(name)
+            for share in 0.2, 0.4, 0.6, 0.8:
+                # A tick continues the line on which the share is constant.
+                spot, way = start + share * (corner - start), start - third
+                marks.append([spot, spot + 0.02 * way])
+                outward = (start + corner) / 2 - third
+                self._numbers.append(self._beside(marks[-1][1], outward, f"{share:g}"))
+        style.lines(ax, marks, colors=style.ink(), lw=0.8)
+        ax.set(xlim=(-0.12, 1.16), ylim=(-0.11, 0.98), aspect="equal")
+        ax.set_axis_off()
+
+    def _beside(self, spot: Floats, way: Floats, text: str) -> Text:
+        """A text that lies clear of a spot, in the given direction, at any size."""
+        x, y = np.sign(way.round(6)).astype(int)
+        ha = ["center", "left", "right"][x]
+        va = "center" if x else ["center", "bottom", "top"][y]
+        offset: Any = {"xytext": (1.5 * x, 1.5 * y), "textcoords": "offset points"}
+        return self._ax.annotate(text, tuple(spot), ha=ha, va=va, **offset)
+
+    def resize(self) -> None:
+        side = style.size_in_points(self._ax)[0] / self._ax.viewLim.width
+        size = min(max(side / 16, SMALLEST_FONT), self._largest)
+        for name in self._names:
+            name.set_fontsize(1.2 * size)
+        for i, number in enumerate(self._numbers):
+            is_outer = i % 4 in (0, 3)
+            number.set(size=0.9 * size, visible=side > size * (12 - 4 * is_outer))
+        count = np.clip(0.45 * side / (1.3 * size), 2, 6)
+        ticks = self._levels[:: int(np.ceil(len(self._levels) / count))]
+        self._bar.set_ticks(np.log(ticks).tolist(), labels=[f"{x:g}" for x in ticks])
+        self._bar.ax.tick_params(labelsize=size, length=size / 3, pad=size / 4)
+        self._bar.ax.yaxis.label.set_fontsize(size)

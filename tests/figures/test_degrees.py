@@ -5,7 +5,13 @@ import pytest
 from scipy import stats
 
 import nx_clustertree as nxc
-from tests.figures.artists import find, grown, legend_labels, render
+from tests.figures.artists import (
+    find,
+    grown,
+    legend_covers_something,
+    legend_labels,
+    render,
+)
 
 
 def mean_tree(n=2000, seed=1, **options):
@@ -87,12 +93,20 @@ def test_a_law_without_a_plain_power_says_so(options, remark):
     assert label.endswith(remark)
 
 
-@pytest.mark.parametrize("label", [r"$\nosuchcommand$", "_hidden", r"\$1 or $2 or $3"])
-def test_labels_are_plain_text(label):
+@pytest.mark.parametrize(
+    ("label", "is_math"),
+    [
+        (r"$\eta = 1$", True),
+        (r"$\nosuchcommand$", False),
+        ("_hidden", False),
+        ("$5", False),
+    ],
+)
+def test_a_label_is_mathtext_if_it_can_be(label, is_math):
     ax = nxc.plot_degree_law(grown([-1, 0]), label=label, theory=False)
     render(ax)
     (text,) = ax.get_legend().get_texts()
-    plain = ax.text(1, 1, f"{label}: 50.0% leaves", parse_math=False)
+    plain = ax.text(1, 1, f"{label}: 50.0% leaves", parse_math=is_math)
     plain.set_fontproperties(text.get_fontproperties())
     width = plain.get_window_extent().width
     assert text.get_window_extent().width == pytest.approx(width, abs=5)
@@ -110,3 +124,93 @@ def test_one_vertex(kind):
     ax = nxc.plot_degree_law(mean_tree(1), kind=kind)
     render(ax)
     assert legend_labels(ax)[0] == "n = 1: 100.0% leaves"
+
+
+def drawn_tail(G, **options):
+    ax = nxc.plot_degree_law(G, ax=plt.figure().gca(), **options)
+    return ax.get_xlabel(), dict(find(ax, "data").get_xydata().tolist())
+
+
+def naive_tail(degrees):
+    degrees = list(dict(degrees).values())
+    return {k: np.mean([d >= k for d in degrees]) for k in set(degrees) - {0}}
+
+
+@pytest.mark.parametrize(
+    "G",
+    [
+        nx.karate_club_graph(),
+        nx.disjoint_union(nx.cycle_graph(3), nx.empty_graph(4)),
+        nx.disjoint_union(nx.Graph([(0, 0), (0, 1)]), nx.empty_graph(4)),
+        nx.MultiGraph([(0, 1), (0, 1), (2, 3), (4, 5)]),
+        nx.grid_2d_graph(3, 4),
+        nx.cycle_graph(4, nx.DiGraph),
+        nx.scale_free_graph(60, seed=1),
+        nx.MultiDiGraph([(1, 0), (1, 0), (2, 1)]),
+        nx.gnc_graph(40, seed=1),
+    ],
+)
+def test_any_graph_has_the_degrees_that_networkx_counts(G):
+    total = "degree $k$", pytest.approx(naive_tail(G.degree))
+    assert drawn_tail(G, degree="total") == total
+    if G.is_directed():
+        assert drawn_tail(G) == (
+            "in-degree $k$",
+            pytest.approx(naive_tail(G.in_degree)),
+        )
+    else:
+        assert drawn_tail(G) == total
+
+
+def test_in_degrees_point_at_the_older_end_in_any_form():
+    G = nx.gnc_graph(40, seed=1)
+    expected = drawn_tail(G)
+    assert drawn_tail(nx.Graph(G), degree="in") == expected
+    arrays = nxc.GraphArrays.from_networkx(G)
+    assert drawn_tail(arrays) == expected
+    assert drawn_tail(arrays, degree="total") == drawn_tail(G, degree="total")
+    T = mean_tree(50)
+    assert drawn_tail(nx.Graph(T.edges)) == drawn_tail(nx.DiGraph(T.edges).reverse())
+
+
+def test_one_graph_with_cycles_makes_every_degree_total():
+    graphs = [nx.star_graph(3), nx.star_graph(3), nx.cycle_graph(4)]
+    assert drawn_tail(iter(graphs)) == ("degree $k$", {1: 1, 2: 0.25, 3: 0.25})
+
+
+def test_a_fault_other_than_a_cycle_is_not_passed_over():
+    G = grown([-1, 0, 0, 1], [0, 2, 1, 1])
+    with pytest.raises(nxc.ParameterError, match="step"):
+        nxc.plot_degree_law(G)
+    with pytest.raises(nxc.ParameterError, match="degree='total'"):
+        nxc.plot_degree_law(nx.MultiGraph([(0, 1), (0, 1)]), degree="in")
+
+
+@pytest.mark.parametrize("kind", ["tail", "pmf"])
+@pytest.mark.parametrize("grow", [nxc.cluster_free_tree, nxc.affine_forest])
+def test_the_law_of_total_degree_is_that_of_a_large_graph(grow, kind):
+    G = grow(100_000, create_using=nxc.TreeArrays, seed=1)
+    ax = nxc.plot_degree_law(G, degree="total", kind=kind)
+    data, law = (find(ax, gid).get_xydata()[:3] for gid in ("data", "law"))
+    assert data == pytest.approx(law, rel=0.06)
+
+
+def test_the_graphs_may_be_called_trees_and_the_legend_left_out():
+    ax = nxc.plot_degree_law(trees=mean_tree(50), legend=False)
+    assert gids(ax) == ["data", "law"]
+    assert ax.get_legend() is None
+
+
+def test_three_curves_in_a_journal_column_are_all_named():
+    ax = plt.figure(figsize=(3.4, 2.6), layout="constrained").gca()
+    for eta in 0.3, 1, 4:
+        nxc.plot_degree_law(mean_tree(eta=eta), label=f"η = {eta}", ax=ax)
+    assert not legend_covers_something(ax)
+    assert ax.get_legend().get_visible()
+    assert [x.split(":")[0] for x in legend_labels(ax)[::2]] == [
+        "η = 0.3",
+        "η = 1",
+        "η = 4",
+    ]
+    assert all("k^" in label for label in legend_labels(ax)[1::2])
+    assert min(text.get_fontsize() for text in ax.get_legend().get_texts()) >= 7

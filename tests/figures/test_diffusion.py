@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 
 import nx_clustertree as nxc
 from tests.figures.artists import find, grown, legend_labels, links, render, spots
@@ -168,3 +169,110 @@ def test_a_log_axis_does_not_show_the_rounding_of_lengths(stored):
             del data["height"]
     ax = nxc.draw_diffusion_tree(G, log_height=True)
     assert len({x for _, (x, _) in links(ax, "branches")}) == 2
+
+
+def newick(text):
+    return nxc.read_newick(io.StringIO(text))
+
+
+def colors(ax, gid):
+    marks = find(ax, gid)
+    render(ax)
+    return list(
+        map(to_hex, marks.get_edgecolor() if gid == "branches" else marks.get_fc())
+    )
+
+
+@pytest.mark.parametrize("kind", ["dendrogram", "paths", "plane"])
+def test_every_branch_of_a_wide_fork_is_drawn(kind):
+    G = newick("((a:1,b:1,c:1,d:1):1,e:2,(f:0.5,g:0.5,h:0.5):1.5);")
+    nx.set_node_attributes(G, {v: (i, -i) for i, v in enumerate(G)}, "position")
+    starts, ends = zip(
+        *links(nxc.draw_diffusion_tree(G, kind=kind), "branches"), strict=True
+    )
+    assert sorted(map(starts.count, set(starts))) == [3, 3, 4]
+    assert len(set(ends)) == 10
+
+
+def test_points_need_only_the_positions_of_tips():
+    G = nxc.dirichlet_diffusion_tree(30, dim=3, seed=1)
+    for v in range(30, len(G)):
+        del G.nodes[v]["position"]
+    ax = nxc.draw_diffusion_tree(G, kind="points")
+    assert [c.get_gid() for c in ax.collections] == ["individuals"]
+    assert set(spots(ax, "individuals")) == {
+        G.nodes[v]["position"][:2] for v in range(30)
+    }
+    assert all(ax.viewLim.contains(*spot) for spot in spots(ax, "individuals"))
+
+
+@pytest.mark.parametrize("create_using", [None, nxc.TreeArrays])
+@pytest.mark.parametrize("form", [list, np.array, lambda x: dict(enumerate(x))])
+def test_each_individual_gets_its_own_value(form, create_using):
+    G = nxc.dirichlet_diffusion_tree(30, dim=2, seed=1)
+    x = [G.nodes[v]["position"][0] for v in range(30)]
+    G = nxc.dirichlet_diffusion_tree(30, dim=2, seed=1, create_using=create_using)
+    dots = find(nxc.draw_diffusion_tree(G, node_color=form(x)), "individuals")
+    assert dots.get_array().tolist() == dots.get_offsets()[:, 0].tolist()
+    assert plt.colorbar().mappable is dots
+
+
+def test_a_fork_takes_the_colour_on_which_its_tips_agree():
+    G = newick("(((a:1,b:1,c:1):1,d:2):1,(e:2.5,f:2.5):0.5);")
+    for data in G.nodes.values():
+        if name := data.get("name"):
+            data["diet"] = "$meat$" if name in "abce" else "_plants"
+    ax = nxc.draw_diffusion_tree(G, node_color="diet")
+    meat, plants = (to_hex(key.get_color()) for key in ax.get_legend().legend_handles)
+    assert [label.strip() for label in legend_labels(ax)] == [r"\$meat\$", "_plants"]
+    painted = zip(links(ax, "branches"), colors(ax, "branches"), strict=True)
+    above_forks = {end[0]: color for (_, end), color in painted if end[0]}
+    assert above_forks == {1: meat, 2: "#999999", 2.5: "#999999"}
+    assert colors(ax, "individuals") == [meat] * 3 + [plants, meat, plants]
+
+
+@pytest.mark.parametrize("a", [-0.5, 0, 3])
+def test_each_colour_by_clade_is_one_whole_clade(a):
+    G = nxc.dirichlet_diffusion_tree(200, a=a, dim=2, seed=1)
+    ax = nxc.draw_diffusion_tree(G, kind="points", node_color="clade")
+    individual = {G.nodes[v]["position"]: v for v in range(200)}
+    groups = {}
+    for spot, color in zip(
+        spots(ax, "individuals"), colors(ax, "individuals"), strict=True
+    ):
+        groups.setdefault(color, set()).add(individual[spot])
+    groups.pop("#999999", None)
+    clades = [nx.ancestors(G, v) & set(range(200)) for v in G]
+    assert len(groups) == 6
+    assert all(group in clades and len(group) >= 4 for group in groups.values())
+
+
+@pytest.mark.parametrize("parents", [[], [-1], [-1] * 9, [-1] + [0] * 99, range(-1, 9)])
+def test_clades_of_degenerate_trees(parents):
+    render(nxc.draw_diffusion_tree(grown(parents), node_color="clade"))
+
+
+def test_a_thousand_points_show_above_their_branches():
+    G = nxc.dirichlet_diffusion_tree(1000, dim=2, seed=1)
+    ax = nxc.draw_diffusion_tree(G, ax=plt.figure(figsize=(3.4, 3.4), dpi=200).gca())
+    image = render(ax)[::-1]
+    x, y = ax.transData.transform(spots(ax, "individuals")).astype(int).T
+    assert (image[y, x].max(axis=1) < 0.1).mean() > 0.95
+    assert find(ax, "individuals").get_sizes()[0] > 1.5**2
+
+
+def test_names_come_and_go_with_the_room_and_keep_off_their_dots():
+    G = newick("(" + ",".join(f"species_{i}:1" for i in range(40)) + ");")
+    ax = nxc.draw_diffusion_tree(G, node_color="red")
+    for size, shown in ((1.7, 1.5), False), ((30, 30), True), ((3, 5), True):
+        ax.figure.set_size_inches(size)
+        render(ax)
+        assert {text.get_visible() for text in ax.texts} == {shown}
+        tips = ax.transData.transform((0, 0))[0]
+        radius = find(ax, "individuals").get_sizes()[0] ** 0.5 / 144 * ax.figure.dpi
+        boxes = [text.get_window_extent() for text in ax.texts if shown]
+        assert all(tips + radius < box.x0 < box.x1 <= ax.bbox.x1 for box in boxes)
+        assert shown or tips > ax.bbox.x0 + 0.95 * ax.bbox.width
+    ax.set_xlim(2, -2)
+    render(ax)
+    assert ax.get_xlim() == (2, -2)

@@ -92,7 +92,7 @@ def test_contours_lie_where_the_density_has_their_level(masses, law):
 
 def test_corners_bear_their_shares_names():
     ax = nxc.plot_simplex(nxc.normalized_mass([1, 6, 1]))
-    spot = {text.get_text(): np.array(text.get_position()) for text in ax.texts}
+    spot = {text.get_text(): np.array(text.xy) for text in ax.texts}
     names = np.array([spot[f"$p_{{{i}}}$"] for i in range(3)])
     image = render(ax)
     inside = 0.75 * names + 0.25 * names.mean(axis=0)
