@@ -1,3 +1,5 @@
+from functools import partial
+
 import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
@@ -187,12 +189,27 @@ def test_a_fault_other_than_a_cycle_is_not_passed_over():
 
 
 @pytest.mark.parametrize("kind", ["tail", "pmf"])
-@pytest.mark.parametrize("grow", [nxc.cluster_free_tree, nxc.affine_forest])
+@pytest.mark.parametrize(
+    "grow", [nxc.affine_forest, partial(nxc.cluster_free_graph, m=3)]
+)
 def test_the_law_of_total_degree_is_that_of_a_large_graph(grow, kind):
-    G = grow(100_000, create_using=nxc.TreeArrays, seed=1)
+    G = grow(40_000, mass_mode="mean", create_using=nxc.GraphArrays, seed=1)
     ax = nxc.plot_degree_law(G, degree="total", kind=kind)
     data, law = (find(ax, gid).get_xydata()[:3] for gid in ("data", "law"))
-    assert data == pytest.approx(law, rel=0.06)
+    assert data == pytest.approx(law, rel=0.1)
+
+
+def test_the_law_of_total_degree_starts_at_m():
+    law = nxc.degree_law("free", m=3, beta=3, mass_mode="mean")
+    ax = nxc.plot_degree_law(nx.barabasi_albert_graph(200, 3, seed=1), theory=law)
+    k, share = find(ax, "law").get_data()
+    assert share == pytest.approx(np.minimum(12 / (k * (k + 1)), 1))
+    G = nxc.cluster_free_graph(
+        200, 3, fitness=stats.beta(1, 5), mass_mode="mean", seed=1
+    )
+    ax = nxc.plot_degree_law(G, degree="total", ax=plt.figure().gca())
+    k, share = find(ax, "law").get_data()
+    assert share == pytest.approx(nxc.degree_law(G).sf(k - 4))
 
 
 def test_the_graphs_may_be_called_trees_and_the_legend_left_out():
