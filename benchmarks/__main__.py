@@ -9,7 +9,7 @@ from .table import print_table
 
 GROUPS = (
     *("graphs", "arrays", "networks", "interpreted", "cliffs", "scaling", "ensemble"),
-    *("theory", "figures", "drawings", "observed"),
+    *("theory", "figures", "drawings", "plots", "observed"),
 )
 
 
