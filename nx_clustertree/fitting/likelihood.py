@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -32,6 +33,13 @@ class Sum:
     def __call__(self, parameters: Any) -> float:
         with np.errstate(divide="ignore"):
             return float((self._counts * self._term(parameters, *self._columns)).sum())
+
+    @classmethod
+    def joined(cls, sums: Sequence[Sum]) -> Sum:
+        """One sum over the rows of several that have the same term."""
+        rows = zip(*([each._counts, *each._columns] for each in sums), strict=True)
+        counts, *columns = map(np.concatenate, rows)
+        return cls(sums[0]._term, *columns, counts=counts)
 
     def merged(self) -> Sum:
         """The same, with rows within 0.8% of each other replaced by their mean.
@@ -65,6 +73,20 @@ class Likelihood:
 
     def __add__(self, other: Likelihood) -> Likelihood:
         return Likelihood(self._constant + other._constant, *self._parts, *other._parts)
+
+    @classmethod
+    def pooled(cls, likelihoods: Sequence[Likelihood]) -> Likelihood:
+        """That of independent data sets, in which the sums of one term are joined."""
+        if len(likelihoods) == 1:
+            return likelihoods[0]
+        others, sums = [], defaultdict(list)
+        for part in (part for each in likelihoods for part in each._parts):
+            if isinstance(part, Sum):
+                sums[part._term].append(part)
+            else:
+                others.append(part)
+        constant = sum(each._constant for each in likelihoods)
+        return cls(constant, *others, *map(Sum.joined, sums.values()))
 
     @cached_property
     def approximate(self) -> Likelihood:

@@ -220,10 +220,11 @@ class _Hill:
     def step(self, here: _Top, slope: Floats, free: Array) -> Floats:
         """Newton's step, turned uphill, in the `free` coordinates that it can move."""
         step = np.zeros(len(slope))
-        curvature = here.curvature[free][:, free]
+        # The small ridge keeps rounding from driving a coordinate that has no effect.
+        curvature = here.curvature[free][:, free] + 1e-9 * np.eye(free.sum())
         if not (free.any() and np.isfinite(curvature + slope[free]).all()):
             return step
-        scale = np.sqrt(abs(curvature.diagonal()) + 1e-9)
+        scale = np.sqrt(abs(curvature.diagonal()))
         bends, axes = np.linalg.eigh(curvature / np.outer(scale, scale))
         along = (slope[free] / scale) @ axes / np.maximum(abs(bends), 1e-7)
         step[free] = axes @ along / scale
@@ -242,7 +243,7 @@ class _Hill:
         shares = np.full(len(step), math.inf)
         np.divide(stop - place, step, out=shares, where=abs(step) > 1e-300)
         share = shares.min(initial=1.0)
-        return np.where(shares == share, stop, place + share * step)
+        return np.where(shares == share, stop, place + share * step).clip(self._low)
 
     def climb(
         self,

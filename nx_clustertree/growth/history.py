@@ -1,14 +1,15 @@
-"""The choices that a rule would have had to make to grow a tree."""
+"""The choices that a rule would have had to make to grow a tree or a network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.compiled import kernel
+from ..core.records import is_ours
 from ..core.types import Array, Floats, Ints
-from ..trees.rooted import Rooted
+from ..trees.network import Network
 
 
 class Fault(NamedTuple):
@@ -18,24 +19,30 @@ class Fault(NamedTuple):
     what: str
 
 
+def has_m(graph: Mapping[str, Any]) -> bool:
+    """Whether a generator was told each newcomer's number of links."""
+    return "m" in graph and is_ours(graph)
+
+
 class History:
-    """A tree's growth, where every cluster is eligible.
+    """A graph's growth, where every cluster is eligible.
 
     A rule that narrows that subclasses this, and overrides all of `over_clusters`,
     `over_members`, `possible_parents` and `_faults`.
 
     The first `given` vertices are not explained. A later one that had a choice is a
-    *chooser*, and the methods return one value for each of those. `plants` says whether
-    a newcomer may become a root.
+    *chooser*. The methods from `picked` on are for forests, and return one value for
+    each chooser. `plants` says whether a newcomer may become a root.
     """
 
-    def __init__(self, tree: Rooted, step: Array, given: int, plants: bool) -> None:
+    def __init__(self, tree: Network, step: Array, given: int, plants: bool) -> None:
         self.tree, self.step, self.given, self.plants = tree, step, given, plants
 
     def _faults(self) -> Iterator[tuple[Array, str]]:
         """Masks of the vertices that break the rule, each with how they do."""
-        if not self.plants:
-            yield (self.tree.parent < 0) & self.is_new, "is a second root"
+        # In a network, a root is just a newcomer whose given number of links is 0.
+        if not self.plants and self.tree.is_forest and not has_m(self.tree.graph):
+            yield (self.tree.target < 0) & self.is_new, "is a second root"
 
     @cached_property
     def fault(self) -> Fault | None:
@@ -50,10 +57,17 @@ class History:
         return np.arange(len(self.tree)) >= self.given
 
     @cached_property
+    def is_tied_link(self) -> Array:
+        """Which links join two vertices of one step, as coarse times make them."""
+        source, target = self.tree.source, self.tree.target
+        return (target >= 0) & (self.step[source] == self.step[target])
+
+    @cached_property
     def is_tied(self) -> Array:
-        """Which vertices are as old as their parents, as coarse times make them."""
-        parent = self.tree.parent
-        return (parent >= 0) & (self.step == self.step[parent])
+        """Which vertices have such a link."""
+        is_tied = np.zeros(len(self.tree), bool)
+        is_tied[self.tree.source[self.is_tied_link]] = True
+        return is_tied
 
     @cached_property
     def wave(self) -> Ints:
@@ -81,7 +95,7 @@ class History:
     @property
     def picked(self) -> Ints:
         """The vertex whose cluster was picked, or −1 for planting mass."""
-        return self.tree.parent[self.choosers]
+        return self.tree.target[self.choosers]
 
     @property
     def possible_parents(self) -> Ints:
@@ -110,12 +124,12 @@ class History:
 
     def members_picked(self, values: Floats) -> Floats:
         """The sum of `values` over the picked cluster's members, as the wave began."""
-        parent = self.tree.parent
+        parent = self.tree.target
         return _sums_seen(parent, values, self.seen, len(parent))[self.choosers]
 
     def over_members(self, values: Floats) -> Floats:
         """The sum of `values` over the members of all eligible clusters."""
-        return self.over_clusters(np.where(self.tree.parent >= 0, values, 0.0))
+        return self.over_clusters(np.where(self.tree.target >= 0, values, 0.0))
 
     def over_clusters(self, values: Floats) -> Floats:
         """The sum of `values` over the owners of all eligible clusters."""

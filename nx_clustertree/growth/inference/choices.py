@@ -1,7 +1,9 @@
 """The likelihood when choices go by the shapes: mean masses, or redrawn gamma ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import betaln, xlogy
 
 from ...core.types import Floats
 from ...fitting.likelihood import Likelihood, Sum
@@ -20,7 +22,7 @@ def by_shapes(history: History, fitness: Floats | None, redrawn: bool) -> Likeli
     A newcomer that is as old as its parent counts as having picked all clusters at
     once. The order within a wave does not matter, so it is taken to come last.
     """
-    parent, picked = history.tree.parent, history.picked
+    parent, picked = history.tree.target, history.picked
     ones = np.ones(len(parent))
     fitness = ones if fitness is None else fitness
     total = history.over_clusters(fitness)
@@ -36,31 +38,41 @@ def by_shapes(history: History, fitness: Floats | None, redrawn: bool) -> Likeli
         repeats[tied] += np.bincount(wave, joins)[wave[tied]]
         repeats /= scale
 
-    def joining(weights: Weights, members: Floats, repeats: Floats) -> Floats:
-        return np.log(weights.of_clusters(members) + repeats)
-
-    def planting(weights: Weights, repeats: Floats) -> Floats:
-        return np.log(weights.planting + repeats)
-
-    def dividing(weights: Weights, members: Floats, earlier: Floats) -> Floats:
-        return -joining(weights, members, weights.planting + earlier)
-
     members = np.where(tied, mean_members, history.members_picked(ones))
     return Likelihood(
         history.log_chance_within_clusters
         + float((np.log(scale) - np.log(total)).sum()),
-        Sum(joining, members[~plants], repeats[~plants]),
-        Sum(planting, repeats[plants]),
-        Sum(dividing, mean_members, earlier),
+        Sum(_joining, members[~plants], repeats[~plants]),
+        Sum(_planting, repeats[plants]),
+        Sum(_dividing, mean_members, earlier),
     )
 
 
-def uniformly(history: History) -> float:
+def _joining(weights: Weights, members: Floats, repeats: Floats) -> Floats:
+    return np.log(weights.of_clusters(members) + repeats)
+
+
+def _planting(weights: Weights, repeats: Floats) -> Floats:
+    return np.log(weights.planting + repeats)
+
+
+def _dividing(weights: Weights, members: Floats, earlier: Floats) -> Floats:
+    return -_joining(weights, members, weights.planting + earlier)
+
+
+def uniformly(histories: Sequence[History]) -> float:
     """The log probability of the choices if all possible parents are equally likely.
 
     Any planting has the one probability that fits best.
     """
-    plants, tied = history.picked < 0, history.is_tied[history.choosers]
-    counts = np.bincount(plants)
-    among = history.possible_parents[~(plants | tied)]
-    return float(xlogy(counts, counts / counts.sum()).sum() - np.log(among).sum())
+    total, counts = 0.0, np.zeros(2)
+    for history in histories:
+        tree, among = history.tree, history.possible_parents
+        is_scored = (tree.target >= 0) & ~history.is_tied_link
+        m = np.bincount(tree.source, is_scored, len(tree))[history.choosers]
+        several = m > 1
+        sets = -np.log1p(among[several]) - betaln(m[several] + 1, (among - m)[several] + 1)
+        total -= np.log(among[m == 1]).sum() + sets.sum()
+        if history.plants:
+            counts += np.bincount(history.picked < 0, minlength=2)
+    return float(total + xlogy(counts, counts / max(counts.sum(), 1)).sum())

@@ -1,16 +1,15 @@
-"""Which of η, β and δ a tree can identify, and their best values.
-
-A forest's δ is searched as the odds (β − δ)/δ, which are free of β.
-"""
+"""Which parameters the data can identify, and their best values."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
+from typing import Any
 
+from ...core.runtime import with_progress
 from ...fitting.likelihood import Likelihood
+from ...fitting.result import Score
 from ...fitting.search import Point, Range, estimate, interval, ties
 from ...masses.mass_law import MAX_SHAPE, MIN_SHAPE
-from ..weights import Weights
-from .masses import CarriedMasses
+from .objective import Plain, weights_at
 from .observation import Observation
 
 _SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
@@ -18,96 +17,99 @@ _SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
 
 @dataclass(frozen=True)
 class Estimate:
-    likelihood: Likelihood
+    objective: Plain
     point: Point
     ranges: dict[str, Range]
     """Of the coordinates that were fitted. The others are fixed."""
     plants: bool
 
     @property
-    def params(self) -> Point:
-        eta, beta, odds = (self.point[name] for name in ("eta", "beta", "odds"))
-        params = {"eta": eta, "beta": beta}
-        return params | {"delta": beta / (1 + odds)} if self.plants else params
+    def has_kernel(self) -> bool:
+        return "exponent" in self.ranges
 
-    def log_likelihood(self) -> float:
-        return _by_beta(self.likelihood, **self.point)
+    @property
+    def params(self) -> dict[str, Any]:
+        """A kernel takes the place of η and δ, so only a forest's β is then left."""
+        eta, delta, planting, _ = weights_at(self.point)
+        shapes = {"eta": eta, "beta": self.point.get("beta", delta + planting)}
+        if self.has_kernel:
+            shapes = {"beta": shapes["beta"]} if self.plants else {}
+        if self.plants:
+            shapes["delta"] = delta
+        parts = self.objective.pull_at(self.point)._asdict().items()
+        return shapes | {name: part for name, part in parts if part is not None}
 
-    def intervals(self) -> dict[str, tuple[float, float]]:
-        f = partial(_by_beta, self.likelihood.approximate)
-        found = {
-            name: interval(f, self.ranges, self.point, name)
-            for name in self.ranges
-            if name != "odds"
-        }
-        if "odds" in self.ranges and "beta" not in self.ranges:
-            low, high = interval(f, self.ranges, self.point, "odds")
-            beta = self.point["beta"]
-            found["delta"] = beta / (1 + high), beta / (1 + low)
-        elif "odds" in self.ranges:
-            point, ranges = self.params | self.point, dict(self.ranges)
-            del point["beta"]
-            ranges["delta"] = Range(MIN_SHAPE / ODDS.high, ranges.pop("beta").high)
-            f = partial(_by_delta, self.likelihood.approximate)
-            found["delta"] = interval(f, ranges, point, "delta")
-        elif self.plants:  # with no planting masses, δ is β
+    @cached_property
+    def score(self) -> Score:
+        return Score(self.objective.exact(self.point), len(self.ranges))
+
+    def intervals(self, progress: bool) -> dict[str, tuple[float, float]]:
+        names = with_progress(self.ranges, progress, unit="interval")
+        found = dict(map(self._interval, names))
+        if self.plants and "odds" not in self.ranges:  # no planting masses, so δ is β
             found["delta"] = found["beta"]
         return found
 
+    def _interval(self, name: str) -> tuple[str, tuple[float, float]]:
+        """The parameter that a coordinate stands for, and its interval."""
+        f, point, ranges = self.objective, dict(self.point), dict(self.ranges)
+        if name == "odds" and "beta" in ranges:
+            name, point["delta"] = "delta", weights_at(point).own
+            del point["beta"]
+            ranges["delta"] = Range(MIN_SHAPE / ODDS.high, ranges.pop("beta").high)
+        low, high = interval(f, ranges, point, name)
+        if name != "odds":
+            return name, (f.value(name, low), f.value(name, high))
+        if self.has_kernel:
+            return "beta", (1 + low, 1 + high)
+        return "delta", (point["beta"] / (1 + high), point["beta"] / (1 + low))
+
     def at_limits(self) -> list[str]:
+        """The shapes that are at an end of their range."""
         return [
-            "delta" if name == "odds" else name
+            ("beta" if self.has_kernel else "delta") if name == "odds" else name
             for name, limits in self.ranges.items()
-            if self.point[name] in limits
+            if self.point[name] in limits and name not in self.objective.ranges
         ]
 
 
-def _by_beta(likelihood: Likelihood, eta: float, beta: float, odds: float) -> float:
-    return _by_delta(likelihood, eta, beta / (1 + odds), odds)
-
-
-def _by_delta(likelihood: Likelihood, eta: float, delta: float, odds: float) -> float:
-    return likelihood(Weights(eta, delta, delta * odds))
-
-
-def _best(
-    likelihood: Likelihood, plants: bool, fixed: Point, *zeros: list[str]
-) -> Estimate:
+def _best(f: Plain, plants: bool, fixed: Point, *zeros: list[str]) -> Estimate:
     """Fit all but the `fixed` coordinates, with each list of `zeros` held at 0 in turn.
 
     A search in logarithms cannot reach 0. Of equally good estimates the first is taken.
     """
-    ranges = {"eta": _SHAPES, "beta": _SHAPES} | ({"odds": ODDS} if plants else {})
-    ranges = {name: ranges[name] for name in ranges if name not in fixed}
-    f = partial(_by_beta, likelihood.approximate)
+    ranges = {"eta": _SHAPES, "beta": _SHAPES, "odds": ODDS}
+    if "delta" in fixed:  # at 1, so that the odds decide β and must keep it in range
+        ranges = {"odds": Range(1 / (MAX_SHAPE - 1), MAX_SHAPE - 1)}
+    fixed = fixed if plants else fixed | {"odds": 0.0}
+    ranges = {name: ranges[name] for name in ranges if name not in fixed} | f.ranges
     points = (estimate(f, ranges, **fixed | dict.fromkeys(held, 0.0)) for held in zeros)
-    return _first_of_the_best([Estimate(likelihood, p, ranges, plants) for p in points])
+    return _first_of_the_best([Estimate(f, p, ranges, plants) for p in points])
 
 
 def _first_of_the_best(estimates: list[Estimate]) -> Estimate:
-    values = [_by_beta(each.likelihood.approximate, **each.point) for each in estimates]
+    values = [each.objective(**each.point) for each in estimates]
     pairs = zip(estimates, values, strict=True)
     return next(each for each, value in pairs if ties(value, max(values)))
 
 
-def from_choices(
-    likelihood: Likelihood, seen: Observation, has_scale: bool
-) -> Estimate:
+def from_choices(f: Plain, seen: Observation, has_scale: bool = False) -> Estimate:
     """With no scale η is 1, unless it is best at 0, where β is 1 instead."""
     plants = seen.rule.plants
-    always = [] if (seen.history.picked < 0).any() else ["odds"]
-    zero_eta = ["eta", *always]
-    others = [["beta", *always], always] if seen.allows_zero_beta else [always]
+    is_planted = plants and any((each.picked < 0).any() for each in seen.histories)
+    always = [] if is_planted else ["odds"]
+    if "exponent" in f.ranges:
+        return _best(f, plants, {"eta": 1.0, "delta": 1.0}, always)
+    zero_eta, others = ["eta", *always], [always]
+    if seen.allows_zero_beta and not f.ranges:
+        others.insert(0, ["beta", *always])
     if has_scale:
-        return _best(likelihood, plants, {}, zero_eta, *others)
-    uniform = _best(likelihood, plants, {"beta": 1.0}, zero_eta)
-    return _first_of_the_best(
-        [uniform, _best(likelihood, plants, {"eta": 1.0}, *others)]
-    )
+        return _best(f, plants, {}, zero_eta, *others)
+    uniform = _best(f, plants, {"beta": 1.0}, zero_eta)
+    return _first_of_the_best([uniform, _best(f, plants, {"eta": 1.0}, *others)])
 
 
-def from_masses(masses: CarriedMasses, plants: bool) -> Estimate:
-    """A kind of mass that the tree lacks has shape 0 for certain."""
+def from_masses(likelihood: Likelihood, absent: set[str], plants: bool) -> Estimate:
+    """A kind of mass that is `absent` has shape 0 for certain."""
     names = {"member": "eta", "own": "beta", "planting": "odds"}
-    absent = {names[kind]: 0.0 for kind in masses.absent}
-    return _best(masses.likelihood, plants, absent, [])
+    return _best(Plain(likelihood), plants, {names[kind]: 0.0 for kind in absent}, [])

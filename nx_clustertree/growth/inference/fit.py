@@ -1,31 +1,27 @@
 """Fitting a growth model."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
+import numpy as np
+
+from ...core import checks
 from ...core.checks import ParameterError
-from ...core.records import is_ours
-from ...core.runtime import allows_underflow
-from ...core.seeds import Seed
-from ...core.types import Array, Floats, Ints
+from ...core.runtime import allows_underflow, with_progress
 from ...fitting.likelihood import Likelihood
-from ...fitting.result import Fit, Score, limit_note
+from ...fitting.result import Fit, Score
 from ...fitting.search import estimate, ties
-from ...trees.arrays import TreeArrays
-from ...trees.output import check_size, deliver
-from ...trees.rooted import AnyTree
 from ..history import Fault, History
 from ..model import MassMode
-from ..rule import Rule
-from ..rules import RULES, recorded_rule
-from ..weights import Weights
-from .choices import by_shapes, uniformly
+from ..rules import RULES, as_rule, recorded_rule
+from .choices import uniformly
 from .estimates import ODDS, Estimate, from_choices, from_masses
 from .likelihood import Model
-from .masses import CarriedMasses
-from .observation import Observation, observe
-from .statistics import growth_statistics, snapshot
+from .objective import Plain, Pulled
+from .observation import Graphs, Observation, check_request, observe
+from .regrow import Template, regrow_each, snapshot
+from .remarks import description, on_data, on_estimates
+from .statistics import growth_statistics
 
 _ONLY_RATIOS = "Only the ratios of the shapes matter, so {} is fixed at 1."
 _NO_WAVES = (
@@ -48,24 +44,41 @@ _NOT_COMPARABLE = (
 
 @allows_underflow
 def fit_growth(
-    G: AnyTree, model: Model = "free", *, mass_mode: MassMode | None = None
+    G: Graphs,
+    model: Model = "free",
+    *,
+    mass_mode: MassMode | None = None,
+    kernel: bool = False,
+    aging: bool = False,
+    root_weight: bool = False,
+    progress: bool = False,
 ) -> Fit:
-    """Fit a growth model to a tree by maximum likelihood.
+    """Fit a growth model to a tree, a network or a list of them by maximum likelihood.
 
-    Only what the tree can identify is fitted. Mean masses have no scale, so `eta` is
+    Only what the data can identify is fitted. Mean masses have no scale, so `eta` is
     1; where the best fit is uniform attachment, `eta` is 0 and `beta` is 1.
 
     Parameters
     ----------
     G, model, mass_mode
         As in `growth_log_likelihood`. The default `model` is "free".
+    kernel : bool, default False
+        Fit a `PowerKernel` in place of `eta` and `beta`. A forest keeps `beta` for its
+        planting, and has ``delta=1``.
+    aging : bool, default False
+        Fit an `Aging`. Ages are differences of ``step``, which must be whole numbers.
+    root_weight : bool, default False
+        Fit one weight for the roots, which then neither gain nor age.
+    progress : bool, default False
+        Show progress bars, which need the extra ``parallel``.
 
     Returns
     -------
     Fit
         With ``params`` for the generator, 95% profile ``intervals``,
-        ``log_likelihood``, ``aic`` and ``simulate()``. Printed, it is a summary that
-        compares the fit with uniform attachment and Barabási–Albert.
+        ``log_likelihood``, ``aic``, ``simulate()`` and ``check()``. Printed, it is a
+        summary that compares the fit with uniform attachment and Barabási–Albert, and
+        with the plain model if parts were added.
 
     Raises
     ------
@@ -87,168 +100,149 @@ def fit_growth(
     (1.0, 3, 'intrinsic')
     >>> len(nxc.cluster_free_tree(10, **fit.params))
     10
+
+    Nothing ages in a Barabási–Albert network:
+
+    >>> fit = nxc.fit_growth(nx.barabasi_albert_graph(500, 3, seed=1), aging=True)
+    >>> low, high = fit.intervals["power"]
+    >>> low < 0 < high
+    True
     """
-    seen = observe(G, model, mass_mode)
-    rule, history, mode, fitness = seen
-    tree = history.tree
+    wanted = {"kernel": kernel, "aging": aging, "root_weight": root_weight}
+    parts = [name for name, value in wanted.items() if _is_wanted(name, value)]
+    rule, progress = as_rule("model", model), checks.flag("progress", progress)
+    check_request(rule, mass_mode, parts)
+    seen = observe(G, rule, model, mass_mode, parts)
     seen.check_times()
-    _check_possible(seen, history.fault)
-    if not history.is_new.any():
+    for index, history in enumerate([] if seen.is_possible else seen.histories):
+        _check_possible(seen, index, history.fault)
+    if not any(history.is_new.any() for history in seen.histories):
+        size = sum(len(history.tree) for history in seen.histories)
         raise ParameterError(
-            f"nothing arrives after the first step to fit: G has {len(tree)} vertices"
+            f"nothing arrives after the first step to fit: G has {size:,} vertices"
         )
 
-    if mode == "intrinsic":
+    if (mode := seen.mass_mode) == "intrinsic":
         (best, notes), alternatives = _fit_masses(seen), {}
     else:
-        mean = by_shapes(history, fitness, redrawn=False)
-        best, mode, notes = _fit_shapes(seen, mean)
-        alternatives = _alternatives(seen, mean)
+        mean = _with_mean_masses(seen)
+        objectives = [mean, Pulled(seen.attachments, parts)] if parts else [mean]
+        models = with_progress(objectives, progress, unit="model")
+        *simpler, best = (from_choices(objective, seen) for objective in models)
+        best, mode, notes = _with_scale(seen, best)
+        alternatives = {"plain model": plain.score for plain in simpler}
+        alternatives |= _alternatives(seen, mean)
 
-    masses = "mean" if mode == "mean" else f"{mode} gamma"
+    intervals = best.intervals(progress)
+    templates = [
+        Template.of(rule, history, fitness, seen.is_network)
+        for history, fitness in zip(seen.histories, seen.fitness, strict=True)
+    ]
+    observed = [snapshot(h.tree, h.step, len(h.tree)) for h in seen.histories]
     return Fit(
-        f"{rule.title}, {masses} masses{'' if fitness is None else ', fitness'}: "
-        f"{len(tree):,} vertices in {len(history.sizes):,} steps",
+        description(seen, mode, parts),
         best.params | {"mass_mode": mode},
-        best.intervals(),
+        intervals,
         alternatives,
-        (*_remarks(best, seen, mode), *notes),
-        Score(best.log_likelihood(), len(best.ranges)),
-        partial(
-            _regrow,
-            rule,
-            tree.parent[: history.given].copy(),
-            history.step.copy(),
-            history.sizes[1:],
-            None if fitness is None else fitness.copy(),
-        ),
-        snapshot(tree, history.step),
+        (*on_estimates(best, intervals, seen, mode), *on_data(seen, parts), *notes),
+        best.score,
+        partial(regrow_each, templates) if seen.is_list else templates[0],
+        observed if seen.is_list else observed[0],
         partial(growth_statistics, plants=rule.plants),
     )
 
 
-def _check_possible(seen: Observation, fault: Fault | None) -> None:
+def _is_wanted(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        allowed = "True or False (growth_log_likelihood scores a given one)"
+        raise checks.refuse(name, allowed, value)
+    return bool(value)
+
+
+def _check_possible(seen: Observation, index: int, fault: Fault | None) -> None:
     if fault is None:
         return
-    tree, step, given = seen.history.tree, seen.history.step, seen.history.given
+    history = seen.histories[index]
+    tree, step, given = history.tree, history.step, history.given
     recorded = recorded_rule(tree.graph)
     others = (rule for rule in RULES if rule is not seen.rule and rule.history_class)
     fitting = [rule for rule in others if not rule.history(tree, step, given).fault]
     remedy = "mass_mode='mean'"
-    if recorded in fitting or (fitting and seen.history.fault):
+    if recorded in fitting or (fitting and history.fault):
         remedy = f"model={min(fitting, key=lambda rule: rule is not recorded).name!r}"
-    raise ParameterError(
-        f"model={seen.rule.name!r} cannot have grown G, since "
-        f"{tree.name(fault.vertex)} {fault.what}: use {remedy}"
-    )
+    with seen.about(index):
+        raise ParameterError(
+            f"model={seen.rule.name!r} cannot have grown G, since "
+            f"{tree.name(fault.vertex)} {fault.what}: use {remedy}"
+        )
 
 
 def _fit_masses(seen: Observation) -> tuple[Estimate, list[str]]:
-    masses = CarriedMasses(seen.history, seen.fitness)
-    _check_possible(seen, masses.fault)
-    if "own" in masses.absent and (seen.rule.plants or "member" in masses.absent):
+    carried = dict(seen.carried_masses())
+    for index, masses in carried.items():
+        _check_possible(seen, index, masses.fault)
+    absent = masses.absent
+    if any(each.absent != absent for each in carried.values()):
+        raise ParameterError(
+            "a kind of mass is 0 throughout some graphs of G and not in others, so they "
+            "cannot share one model: fit them apart, or use mass_mode='mean'"
+        )
+    if "own" in absent and (seen.rule.plants or "member" in absent):
         raise ParameterError(
             "no cluster of G has a mass of its own, which the model needs: use "
             "model='free' or mass_mode='mean'"
         )
     notes = [_NOT_COMPARABLE]
-    if masses.lost:
-        notes.append(_CENSORED.format(sum(len(lost) for _, lost in masses.lost)))
-    return from_masses(masses, seen.rule.plants), notes
+    if lost := sum(len(lost) for each in carried.values() for _, lost in each.lost):
+        notes.append(_CENSORED.format(lost))
+    likelihood = Likelihood.pooled([each.likelihood for each in carried.values()])
+    return from_masses(likelihood, absent, seen.rule.plants), notes
 
 
-def _fit_shapes(seen: Observation, mean: Likelihood) -> tuple[Estimate, str, list[str]]:
-    """The estimate, the mass mode that it belongs to, and notes on its scale."""
-    rule, history, mode, fitness = seen
-    best, notes = from_choices(mean, seen, has_scale=False), []
-    if mode == "redrawn" and history.has_waves:
-        redrawn = by_shapes(history, fitness, redrawn=True)
-        scaled = from_choices(redrawn, seen, has_scale=True)
-        if not ties(best.log_likelihood(), scaled.log_likelihood()):
+def _with_mean_masses(seen: Observation) -> Plain:
+    if seen.is_network:
+        return Pulled(seen.attachments)
+    return Plain(seen.by_shapes(redrawn=False))
+
+
+def _with_scale(seen: Observation, best: Estimate) -> tuple[Estimate, str, list[str]]:
+    """From the fit with mean masses to the estimate, its mode and notes on its scale."""
+    mode, notes = seen.mass_mode, []
+    if mode == "redrawn" and any(history.has_waves for history in seen.histories):
+        scaled = from_choices(Plain(seen.by_shapes(redrawn=True)), seen, has_scale=True)
+        if not ties(best.score.log_likelihood, scaled.score.log_likelihood):
             return scaled, mode, []
         mode, notes = "mean", [_NO_CLUMPING]
     elif mode == "redrawn":
         notes = [_NO_WAVES]
-    values = [mean.approximate(Weights(eta, 1.0)) for eta in (0.0, 1.0, 100.0)]
-    if not rule.plants and ties(min(values), max(values)):
-        raise ParameterError(
-            f"G is equally likely under model={rule.name!r} whatever eta and beta "
-            "are, so there is nothing to fit: no vertex had clusters of different "
-            "sizes to choose from"
-        )
+    if best.has_kernel:
+        return best, mode, notes
+    if not (seen.rule.plants or best.objective.ranges):
+        values = [best.objective(eta=eta, beta=1.0, odds=0.0) for eta in (0, 1, 100)]
+        if ties(min(values), max(values)):
+            raise ParameterError(
+                f"G is equally likely under model={seen.rule.name!r} whatever eta and "
+                "beta are, so there is nothing to fit: no vertex had clusters of "
+                "different sizes to choose from"
+            )
     unit = "beta" if "eta" in best.ranges else "eta"
     return best, mode, [*notes, _ONLY_RATIOS.format(unit)]
 
 
-def _alternatives(seen: Observation, mean: Likelihood) -> dict[str, Score]:
+def _alternatives(seen: Observation, mean: Plain) -> dict[str, Score]:
     """Neither has fitness. In a forest, each has its planting fitted."""
-    history, fitted = seen.history, int(seen.rule.plants)
-    if type(history) is not History or seen.fitness is not None:
-        freely = History(history.tree, history.step, history.given, history.plants)
-        mean = by_shapes(freely, None, redrawn=False)
-    best = estimate(
-        lambda planting=0.0: mean.approximate(Weights(1, 1, planting)),
-        {"planting": ODDS} if fitted else {},
-    )
+    histories, fitted = seen.histories, int(seen.rule.plants)
+    if seen.rule.history_class is not History or seen.has_fitness:
+        freely = [History(h.tree, h.step, h.given, h.plants) for h in histories]
+        bare = replace(seen, histories=freely, fitness=[None] * len(freely))
+        mean = _with_mean_masses(bare)
+    # The total degree is the in-degree plus a newcomer's usual number of links.
+    fixed = {"eta": 1.0, "delta": 1.0} | ({} if fitted else {"odds": 0.0})
+    if seen.is_network:
+        links = np.concatenate([h.tree.out_degree[h.given :] for h in histories])
+        fixed["delta"] = float(links.mean())
+    by_degree = mean.exact(estimate(mean, {"odds": ODDS}, **fixed))
     return {
-        "uniform attachment": Score(uniformly(history), fitted),
-        "Barabási–Albert": Score(mean(Weights(1, 1, best.get("planting", 0))), fitted),
+        "uniform attachment": Score(uniformly(histories), fitted),
+        "Barabási–Albert": Score(by_degree, fitted),
     }
-
-
-def _remarks(best: Estimate, seen: Observation, mode: str) -> Iterator[str]:
-    rule, history, _, fitness = seen
-    if best.params["eta"] == 0:
-        among = "" if type(history) is History else " among the eligible clusters"
-        weights = "" if fitness is None else ", but for fitness"
-        if mode == "redrawn":
-            weights += ", on average over the masses"
-        yield (
-            f"The best fit is uniform attachment{among}{weights} (eta = 0): having "
-            "children does not attract more."
-        )
-    for name in best.at_limits():
-        yield limit_note(name, best.params[name])
-    if rule.plants and best.params["delta"] == best.params["beta"]:
-        yield "No planting is seen, so delta is at its limit, beta: a free tree."
-    if "initial_graph" in history.tree.graph and history.given > 1:
-        yield f"The first {history.given:,} vertices are taken as given."
-    if is_ours(graph := history.tree.graph) and graph["n"] != len(history.tree):
-        yield (
-            f"G was grown with {graph['n']} vertices, and is fitted as it now stands. "
-            "Unless only the newest were removed, that is not how it grew."
-        )
-    tied, links = seen.ties
-    if tied:
-        yield (
-            f"{tied:,} of the {links:,} links join two vertices of one step. They "
-            "count towards later degrees, but their targets are not scored."
-        )
-    if (recorded := recorded_rule(history.tree.graph)) and recorded is not rule:
-        name = recorded.generator.__name__
-        yield f"G records that {name} grew it, which is model={recorded.name!r}."
-
-
-def _regrow(
-    rule: Rule,
-    first_parents: Ints,
-    step: Array,
-    arrivals: Ints,
-    fitness: Floats | None,
-    *,
-    create_using: Any,
-    seed: Seed,
-    **params: Any,
-) -> Any:
-    tree = rule.generator(
-        check_size(len(step), create_using),
-        **params,
-        **{"rate": None} if (arrivals == 1).all() else {"arrivals": arrivals},
-        fitness=fitness,
-        initial_graph=TreeArrays(first_parents) if len(first_parents) > 1 else None,
-        create_using=TreeArrays,
-        seed=seed,
-    )
-    # The observed steps may skip empty waves, which change nothing else.
-    tree.vertex_data["step"] = step.copy()
-    return deliver(tree, create_using)

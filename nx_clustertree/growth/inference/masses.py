@@ -1,7 +1,7 @@
 """The likelihood of a tree together with the intrinsic gamma masses that it carries."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy.special import gammaln
@@ -9,6 +9,7 @@ from scipy.special import gammaln
 from ...core.checks import ParameterError
 from ...core.types import Floats
 from ...fitting.likelihood import Likelihood, Sum
+from ...trees.rooted import Rooted
 from ..history import Fault, History
 from ..provenance import recorded_model
 from ..stored import members_masses
@@ -24,6 +25,10 @@ _NAMES = {
     "member": "the 'mass'",
     "own": "the own mass in the 'cluster_mass'",
     "planting": "the 'planting_mass'",
+}
+_NORMALISERS = {
+    kind: lambda weights, scale, kind=kind: -gammaln(getattr(weights, kind) * scale)
+    for kind in _NAMES
 }
 
 
@@ -50,7 +55,7 @@ class CarriedMasses:
     """
 
     def __init__(self, history: History, fitness: Floats | None) -> None:
-        self._history, tree = history, history.tree
+        self._history, tree = history, cast(Rooted, history.tree)
         has_record = "mass_mode" in tree.graph
         self._recorded = recorded_model(tree).weights if has_record else Weights(0, 0)
         is_from_a_root = history.given == 1 and "initial_graph" not in tree.graph
@@ -120,7 +125,7 @@ class CarriedMasses:
         return Likelihood(
             -float(constant + np.log(scales[is_lost]).sum()),
             powers,
-            Sum(lambda w, scale: -gammaln(getattr(w, kind) * scale), scales[scored]),
+            Sum(_NORMALISERS[kind], scales[scored]),
         )
 
     def _log_choices(

@@ -1,71 +1,188 @@
-"""Which part of a user's tree a model is asked to explain, and with which masses."""
+"""Which part of a user's graphs a model is asked to explain, and with which masses."""
 
-from typing import Any, NamedTuple, get_args
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 
 from ...core import checks
 from ...core.checks import ParameterError
+from ...core.records import is_ours
 from ...core.types import Array, Floats
+from ...fitting.likelihood import Likelihood
 from ...masses.laws import law_from_record
-from ...trees.rooted import AnyTree, Rooted
-from ..history import History
+from ...trees.network import AnyGraph, Network, as_network
+from ..history import History, has_m
 from ..model import MassMode
 from ..provenance import initial_size
+from ..pull import Pull
 from ..rule import Rule
-from ..rules import as_rule
 from ..rules.forest import RESTAURANT
+from ..rules.free import RULE as FREE
 from ..stored import fitness_of
+from .attachments import Attachments
+from .choices import by_shapes
+from .masses import CarriedMasses
+
+Graphs: TypeAlias = AnyGraph | list[Any] | tuple[Any, ...]
 
 
-class Observation(NamedTuple):
+@dataclass(frozen=True)
+class Observation:
+    """Some graphs that share one model. The lists have an entry for each."""
+
     rule: Rule
-    history: History
+    histories: list[History]
+    fitness: list[Floats | None]
     mass_mode: str
-    fitness: Floats | None
+    is_network: bool
+    """If so, each newcomer's number of links is given, and so are the roots."""
+    is_list: bool
+
+    def about(self, index: int) -> Any:
+        return _naming(index, self.is_list)
+
+    @property
+    def has_fitness(self) -> bool:
+        return any(values is not None for values in self.fitness)
+
+    @property
+    def is_possible(self) -> bool:
+        return self.is_network or not any(each.fault for each in self.histories)
 
     @property
     def allows_zero_beta(self) -> bool:
-        return self.rule.allows_zero_beta(
-            self.history.tree.parent[: self.history.given]
-        )
+        starts = (h.tree.target[: h.tree.first[h.given]] for h in self.histories)
+        return all(map(self.rule.allows_zero_beta, starts))
 
-    @property
+    @cached_property
     def ties(self) -> tuple[int, int]:
         """How many links join two vertices of one step, and how many links there are.
 
         Those of an initial graph that a generator recorded are left out.
         """
-        history = self.history
-        first = history.given if "initial_graph" in history.tree.graph else 0
-        return int(history.is_tied[first:].sum()), int(
-            (history.tree.parent[first:] >= 0).sum()
-        )
+        tied = links = 0
+        for history in self.histories:
+            tree = history.tree
+            first = tree.first[history.given] if "initial_graph" in tree.graph else 0
+            tied += int(history.is_tied_link[first:].sum())
+            links += int((tree.target[first:] >= 0).sum())
+        return tied, links
 
     def check_times(self) -> None:
         """Refuse times that tie most links, unless those are just a given start."""
-        history, (tied, links) = self.history, self.ties
-        is_a_start = history.is_new.any() and not history.is_tied[history.given :].any()
-        if tied > links / 2 and not is_a_start:
-            raise ParameterError(
-                f"the times are too coarse, since {tied:,} of the {links:,} links join "
-                "a vertex to a parent of the same time, as that of "
-                f"{history.tree.name(history.is_tied.argmax())} does. Use finer times, "
-                "or none: without a 'step', vertices arrive one by one in their order"
-            )
+        tied, links = self.ties
+        for index, history in enumerate(self.histories if tied > links / 2 else []):
+            first = history.given if history.is_new.any() else 0
+            if history.is_tied[first:].any():
+                with self.about(index):
+                    raise ParameterError(
+                        f"the times are too coarse, since {tied:,} of the {links:,} "
+                        "links join a vertex to a parent of the same time, as that of "
+                        f"{history.tree.name(history.is_tied.argmax())} does. Use finer "
+                        "times, or none: without a 'step', vertices arrive one by one "
+                        "in their order"
+                    )
+
+    def by_shapes(self, redrawn: bool) -> Likelihood:
+        pairs = zip(self.histories, self.fitness, strict=True)
+        each = [by_shapes(h, f, redrawn) for h, f in pairs if len(h.tree)]
+        return Likelihood.pooled(each)
+
+    @cached_property
+    def attachments(self) -> Attachments:
+        return Attachments(self.histories, self.fitness)
+
+    def carried_masses(self) -> Iterator[tuple[int, CarriedMasses]]:
+        for index, history in enumerate(self.histories):
+            if len(history.tree):
+                with self.about(index):
+                    masses = CarriedMasses(history, self.fitness[index])
+                yield index, masses
 
 
-def observe(G: AnyTree, model: Any, mass_mode: str | None) -> Observation:
-    rule, tree = as_rule("model", model), Rooted(G)
+@contextmanager
+def _naming(index: int, is_list: bool) -> Iterator[None]:
+    """Make errors say which graph of a list they are about."""
+    try:
+        yield
+    except ParameterError as error:
+        if is_list:
+            error.args = (f"G[{index}]: {error}",)
+        raise
+
+
+def recorded_parts(graph: Mapping[str, Any]) -> list[str]:
+    """Which of a kernel, aging and a root weight a generator recorded."""
+    return [name for name in Pull._fields if name in graph and is_ours(graph)]
+
+
+def check_request(rule: Rule, mass_mode: Any, parts: list[str]) -> None:
+    """The checks that need no graph. `parts` names those of a `Pull` that are wanted."""
     if rule.history_class is None:
-        raise checks.refuse("model", "a rule that has a likelihood", model)
-    history = rule.history(tree, *_steps_and_given(tree, mass_mode))
-    return Observation(
-        rule, history, _checked_mode(history, mass_mode), fitness_of(tree)
+        raise checks.refuse("model", "a rule that has a likelihood", rule.name)
+    if mass_mode is not None:
+        checks.choice("mass_mode", mass_mode, get_args(MassMode))
+    if parts and rule.history_class is not History:
+        raise ParameterError(
+            f"model={rule.name!r} has no {parts[0]}: use model='free' or 'forest'"
+        )
+
+
+def observe(
+    G: Graphs, rule: Rule, model: Any, mass_mode: str | None, parts: list[str]
+) -> Observation:
+    is_list = isinstance(G, list | tuple)
+    if not (graphs := G if isinstance(G, list | tuple) else [G]):
+        raise checks.refuse("G", "a graph, or a list of at least one", G)
+    histories, fitness, modes = [], [], []
+    for index, graph in enumerate(graphs):
+        with _naming(index, is_list):
+            histories.append(_history(graph, rule, mass_mode, "aging" in parts))
+            fitness.append(fitness_of(histories[-1].tree))
+    is_network = rule is FREE and any(_has_given_counts(h, model) for h in histories)
+    for index, history in enumerate(histories):
+        with _naming(index, is_list):
+            modes.append(_checked_mode(history, mass_mode, is_network or bool(parts)))
+            if modes[index] != modes[0]:
+                raise ParameterError(
+                    f"its mass_mode is {modes[index]!r} and that of G[0] is "
+                    f"{modes[0]!r}: fit them apart, or pass mass_mode='mean'"
+                )
+    return Observation(rule, histories, fitness, modes[0], is_network, is_list)
+
+
+def _history(G: AnyGraph, rule: Rule, mass_mode: str | None, ages: bool) -> History:
+    tree = as_network(G)
+    if not (tree.is_forest or rule is FREE):
+        raise ParameterError(
+            f"{tree.name(tree.out_degree.argmax())} has several links, and "
+            f"model={rule.name!r} has a likelihood for trees only: use model='free'"
+        )
+    step, given = _steps_and_given(tree, mass_mode)
+    if ages and len(step):
+        if step.dtype.kind != "i" or int(step[-1]) - int(step[0]) >= 2**62:
+            raise ParameterError(
+                "aging counts ages in steps, so each 'step' must be a whole number, and "
+                "within 2**62 of the rest: give from_table the times and a resolution"
+            )
+        step = step.astype(np.int64)
+    return rule.history(tree, step, given)
+
+
+def _has_given_counts(history: History, model: Any) -> bool:
+    """A forest is a network too, if `cluster_free_graph` is to explain its roots."""
+    tree = history.tree
+    is_named = str(getattr(model, "__name__", model)) == "cluster_free_graph"
+    return not tree.is_forest or (
+        (is_named or has_m(tree.graph)) and bool((tree.target[history.given :] < 0).any())
     )
 
 
-def _steps_and_given(tree: Rooted, mass_mode: str | None) -> tuple[Array, int]:
+def _steps_and_given(tree: Network, mass_mode: str | None) -> tuple[Array, int]:
     """The steps, and how many vertices came before those that the model grew."""
     step = tree.arrival
     if "initial_graph" in tree.graph:
@@ -84,14 +201,14 @@ def _steps_and_given(tree: Rooted, mass_mode: str | None) -> tuple[Array, int]:
     return step, int(np.count_nonzero(step == step[:1]))
 
 
-def _checked_mode(history: History, mass_mode: str | None) -> str:
+def _checked_mode(history: History, mass_mode: str | None, mean_only: bool) -> str:
     """The mass mode to score in, once G's record is seen to have a likelihood in it."""
     graph, recorded = history.tree.graph, history.tree.graph.get("mass_mode")
     is_constant = (
         graph.get("planting") == "constant" or graph.get("model") == RESTAURANT
     )
     if mass_mode is not None:
-        mode = checks.choice("mass_mode", mass_mode, get_args(MassMode))
+        mode = mass_mode
     elif recorded is not None:
         mode = checks.choice("G.graph['mass_mode']", recorded, get_args(MassMode))
     elif is_constant or "cluster_mass" not in history.tree.vertex_data:
@@ -103,6 +220,19 @@ def _checked_mode(history: History, mass_mode: str | None) -> str:
             "gamma masses only, and 'mean' leaves them out"
         )
 
+    if graph.get("leaf_choice") == "uniform" and mass_mode != "mean":
+        raise ParameterError(
+            "G was grown with leaf_choice='uniform', so its masses steered nothing: "
+            "mass_mode='mean' scores its choices alone, and compares them with uniform "
+            "attachment"
+        )
+    if mode != "mean" and (mean_only or recorded_parts(graph)):
+        has = "G was grown with" if mode == recorded else "you passed"
+        raise ParameterError(
+            "networks, kernels, aging and root weights are scored with mean masses "
+            f"only, and {has} mass_mode={mode!r}: pass mass_mode='mean', but beware "
+            "that intrinsic masses then pass for aging, with a power of about 0.2"
+        )
     if is_constant and (mass_mode is None or mode == "intrinsic"):
         raise ParameterError(
             "G was grown with planting='constant', which has no likelihood here: "

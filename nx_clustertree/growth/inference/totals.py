@@ -68,13 +68,8 @@ class Spells:
         if top == -np.inf:
             return nothing(len(weights), count)
         sizes = np.exp(weights[0] - top)
-        totals = np.empty((len(weights), count))
-        for row, values in enumerate([sizes, *(sizes * weights[1:])]):
-            changes = np.bincount(self._first, values, count + 1)
-            changes -= np.bincount(self._stop, values, count + 1)
-            totals[row] = changes[:count].cumsum()
-        begun = np.bincount(self._first, minlength=count + 1)
-        is_empty = (begun - np.bincount(self._stop, None, count + 1)).cumsum()[:-1] == 0
+        totals = np.array([self._running(x) for x in (sizes, *(sizes * weights[1:]))])
+        is_empty = self._running(weights[0] > -np.inf) == 0
         doubt = np.bincount(self._first, sizes, count + 1).cumsum()[:count]
         if not (is_empty | (totals[0] > 1e-7 * doubt + 1e-290)).all():
             return self._totals(weights, lambda age: [np.zeros(age.shape)], 0)[0]
@@ -93,8 +88,8 @@ class Spells:
             distance *= 2
 
     def direct_totals(self, weights: Floats, factor: Factor, oldest: int) -> Floats:
-        """Term by term, for a factor that is 0 beyond the `oldest` age."""
-        totals = nothing(1, len(self._time))
+        """Term by term and with no slopes, for a factor that is 0 beyond `oldest`."""
+        totals = nothing(len(weights), len(self._time))
         for start, stop in chunks(0, len(self._time), 256):
             now = self._time[start:stop, None]
             is_near = (self._first < stop) & (self._stop > start)
@@ -105,8 +100,13 @@ class Spells:
                 logs = factor(np.where(lasts, now - self._born[spell], 1))[0]
                 logs = np.where(lasts, logs + weights[0, spell], -np.inf)
                 part = _run_sums(logs, [], np.zeros(1, int))[..., 0]
-                totals[:, start:stop] = added(totals[:, start:stop], part)
+                totals[:1, start:stop] = added(totals[:1, start:stop], part)
         return totals
+
+    def _running(self, values: Array) -> Floats:
+        size = len(self._time) + 1
+        begun, ended = (np.bincount(x, values, size) for x in (self._first, self._stop))
+        return (begun - ended)[:-1].cumsum()
 
     def _totals(
         self, weights: Floats, factor: Factor, distance: int

@@ -1,0 +1,103 @@
+"""What a growth fit says in words about its model, its estimates and its data."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from ...core.records import is_ours
+from ...fitting.result import limit_note
+from ..history import History
+from ..rules import recorded_rule
+from .estimates import Estimate
+from .observation import Observation, recorded_parts
+
+
+def description(seen: Observation, mode: str, parts: list[str]) -> str:
+    histories = seen.histories
+    model = [seen.rule.title, f"{mode}{'' if mode == 'mean' else ' gamma'} masses"]
+    model += ["fitness"] * seen.has_fitness + [part.replace("_", " ") for part in parts]
+    size = f"{sum(len(history.tree) for history in histories):,} vertices"
+    if seen.is_network:
+        links = sum(int(history.tree.out_degree.sum()) for history in histories)
+        size += f" and {links:,} links"
+    count, unit = (
+        (len(histories), "graph") if seen.is_list else (len(histories[0].sizes), "step")
+    )
+    return f"{', '.join(model)}: {size} in {count:,} {unit}{'s' * (count != 1)}"
+
+
+def on_estimates(
+    best: Estimate,
+    intervals: Mapping[str, tuple[float, float]],
+    seen: Observation,
+    mode: str,
+) -> Iterator[str]:
+    params = best.params
+    if params.get("eta") == 0:
+        is_free = seen.rule.history_class is History
+        how = "" if is_free else " among the eligible clusters"
+        others = ["fitness"] * seen.has_fitness
+        others += [name for name in ("aging", "root_weight") if name in params]
+        if others:
+            how += f", but for {' and '.join(others)}"
+        if mode == "redrawn":
+            how += ", on average over the masses"
+        yield (
+            f"The best fit is uniform attachment{how} (eta = 0): having children does "
+            "not attract more."
+        )
+    for name in best.at_limits():
+        yield limit_note(name, params[name])
+    if best.plants and params["delta"] == params["beta"]:
+        yield "No planting is seen, so delta is at its limit, beta: a free tree."
+    for name, span in best.objective.ranges.items():
+        low, high = intervals[name]
+        no_low, no_high = low == best.objective.value(name, span.beyond[0]), high == math.inf
+        if no_low and no_high:
+            yield f"The data cannot identify {name}, so its estimate is arbitrary."
+        elif no_high or (no_low and span.low):
+            side = "an upper" if no_high else "a lower"
+            yield f"The data do not put {side} limit on {name}: go by the interval."
+        elif span.low and best.point[name] in span:
+            yield limit_note(name, best.objective.value(name, best.point[name]))
+
+
+def on_data(seen: Observation, parts: list[str]) -> Iterator[str]:
+    """A remark that holds for several graphs of a list is made once."""
+    firsts: dict[str, str] = {}
+    for index, history in enumerate(seen.histories):
+        name = f"G[{index}]" if seen.is_list else "G"
+        for kind, remark in _on_graph(seen, history, parts, name):
+            firsts.setdefault(kind, remark)
+    yield from firsts.values()
+    tied, links = seen.ties
+    if tied:
+        yield (
+            f"{tied:,} of the {links:,} links join two vertices of one step. They "
+            "count towards later degrees, but their targets are not scored."
+        )
+
+
+def _on_graph(
+    seen: Observation, history: History, parts: list[str], G: str
+) -> Iterator[tuple[str, str]]:
+    """Remarks, each after a name for its kind."""
+    graph = history.tree.graph
+    if "initial_graph" in graph and history.given > 1:
+        whose = f" of {G}" * seen.is_list
+        yield "given", f"The first {history.given:,} vertices{whose} are taken as given."
+    if is_ours(graph) and graph["n"] != len(history.tree):
+        remark = (
+            f"{G} was grown with {graph['n']} vertices, and is fitted as it now stands. "
+            "Unless only the newest were removed, that is not how it grew."
+        )
+        yield "edited", remark
+    if (rule := recorded_rule(graph)) and rule is not seen.rule:
+        remark = f"{G} records that {graph['model']} grew it, which is model={rule.name!r}."
+        yield "rule", remark
+    for part in recorded_parts(graph):
+        if part not in parts:
+            remark = (
+                f"{G} was grown with {part}={graph[part]}, which this fit leaves out: "
+                f"pass {part}=True."
+            )
+            yield part, remark
