@@ -232,7 +232,9 @@ class _Hill:
         if (blocked := at_limit & (step != 0)).any():
             # One whose own slope points inwards may move once the others are held.
             pressed = blocked & (step * slope > 0)
-            return self.step(here, slope, free & ~(pressed if pressed.any() else blocked))
+            return self.step(
+                here, slope, free & ~(pressed if pressed.any() else blocked)
+            )
         return step
 
     def moved(self, place: Floats, step: Floats) -> Floats:

@@ -15,14 +15,12 @@ from ...core.checks import ParameterError
 from ...core.types import Array, Floats, Ints
 from ...fitting.search import Point
 from ..history import History
-from ..pull import Aging, Pull
+from ..pull import MAX_AGES, Aging, Pull
 from ..weights import Weights
 from .totals import Factor, Spells
 from .unordered import log_chances
 
 Totals: TypeAlias = Callable[[Spells, Floats], Floats]
-
-MAX_TABULATED_AGE = 10**7
 
 
 class _Stints(NamedTuple):
@@ -35,7 +33,7 @@ class _Stints(NamedTuple):
 
 
 class Attachments:
-    """The links of some graphs under one rule, with the vertices numbered throughout."""
+    """The links of some graphs under one rule, with their vertices in one list."""
 
     def __init__(
         self, histories: Sequence[History], fitness: Sequence[Floats | None]
@@ -57,7 +55,9 @@ class Attachments:
         self._end = (offset + sizes).repeat(sizes)
         self._is_root = np.bincount(source[is_stub], minlength=sum(sizes)) > 0
         each = zip(fitness, sizes, strict=True)
-        self._log_fitness = join([np.zeros(n) if f is None else np.log(f) for f, n in each])
+        self._log_fitness = join(
+            [np.zeros(n) if f is None else np.log(f) for f, n in each]
+        )
 
         real = ~is_stub
         self._picked, self._passed = self._stints(
@@ -90,7 +90,9 @@ class Attachments:
         passed = np.concatenate(stints, axis=1)
         picked = np.empty((4, len(u)), int)
         picked[:, order] = v, degree, u, u + 1
-        return _Stints(*picked[:, is_scored]), _Stints(*passed[:, passed[2] < passed[3]])
+        return _Stints(*picked[:, is_scored]), _Stints(
+            *passed[:, passed[2] < passed[3]]
+        )
 
     @cached_property
     def _ages(self) -> Array:
@@ -124,7 +126,7 @@ class Attachments:
         Those are in the logarithms of the shapes, `at_zero` and `root_weight`. The
         derivatives are meaningless if the kernel or the aging is a plain function.
         """
-        picked, has_roots = self._picked, pull.root_weight is not None
+        picked = self._picked
         largest = max(x.degree.max(initial=0) for x in (picked, self._passed))
         names, kernel = _kernel_table(weights, pull, np.arange(largest + 1))
         factor, totals = self._aging(pull, exact)
@@ -138,7 +140,7 @@ class Attachments:
         if factor is not None:
             aging, *slopes = factor(self._ages)
             chosen = np.array([chosen[0] + aging, *chosen[1:], *slopes])
-        is_root, roots = self._is_root[picked.vertex] & has_roots, -np.inf
+        is_root, roots = self._is_root[picked.vertex], np.array(-np.inf)
         if pull.root_weight is not None:
             log_weight = math.log(pull.root_weight)
             chosen[:, is_root] = 0.0
@@ -194,9 +196,9 @@ class Attachments:
         if isinstance(pull.aging, Aging):
             factor = partial(_aging_factor, pull.aging)
             return factor, partial(Spells.smooth_totals, factor=factor, exact=exact)
-        if (span := int(self._time.max())) > MAX_TABULATED_AGE:
+        if (span := int(self._time.max())) > MAX_AGES:
             raise ParameterError(
-                f"a function as aging is tabulated at up to {MAX_TABULATED_AGE:,} ages, "
+                f"a function as aging is tabulated at up to {MAX_AGES:,} ages, "
                 f"and G spans {span:,} steps: use nxc.Aging, or coarser steps"
             )
         table = np.append(-np.inf, pull.log_aging(np.arange(1, span + 1)))
@@ -226,7 +228,7 @@ def _aging_factor(aging: Aging, age: Array) -> list[Floats]:
     return [aging.power * by_power + aging.decay * by_decay, by_power, by_decay]
 
 
-def _share(log_part: Floats | float, log_whole: Floats) -> Floats:
+def _share(log_part: Floats, log_whole: Floats) -> Floats:
     return np.exp(log_part - np.where(log_whole > -np.inf, log_whole, 0.0))
 
 

@@ -71,7 +71,9 @@ def uniformly(histories: Sequence[History]) -> float:
         is_scored = (tree.target >= 0) & ~history.is_tied_link
         m = np.bincount(tree.source, is_scored, len(tree))[history.choosers]
         several = m > 1
-        sets = -np.log1p(among[several]) - betaln(m[several] + 1, (among - m)[several] + 1)
+        sets = -np.log1p(among[several]) - betaln(
+            m[several] + 1, (among - m)[several] + 1
+        )
         total -= np.log(among[m == 1]).sum() + sets.sum()
         if history.plants:
             counts += np.bincount(history.picked < 0, minlength=2)

@@ -130,7 +130,7 @@ def fit_growth(
         models = with_progress(objectives, progress, unit="model")
         *simpler, best = (from_choices(objective, seen) for objective in models)
         best, mode, notes = _with_scale(seen, best)
-        alternatives = {"plain model": plain.score for plain in simpler}
+        alternatives = {"plain model": simpler[0].score} if simpler else {}
         alternatives |= _alternatives(seen, mean)
 
     intervals = best.intervals(progress)
@@ -184,8 +184,8 @@ def _fit_masses(seen: Observation) -> tuple[Estimate, list[str]]:
     absent = masses.absent
     if any(each.absent != absent for each in carried.values()):
         raise ParameterError(
-            "a kind of mass is 0 throughout some graphs of G and not in others, so they "
-            "cannot share one model: fit them apart, or use mass_mode='mean'"
+            "a kind of mass is 0 throughout some graphs of G and not in others, so "
+            "they cannot share one model: fit them apart, or use mass_mode='mean'"
         )
     if "own" in absent and (seen.rule.plants or "member" in absent):
         raise ParameterError(
@@ -206,7 +206,7 @@ def _with_mean_masses(seen: Observation) -> Plain:
 
 
 def _with_scale(seen: Observation, best: Estimate) -> tuple[Estimate, str, list[str]]:
-    """From the fit with mean masses to the estimate, its mode and notes on its scale."""
+    """From the best mean masses to the estimate, its mode and notes on its scale."""
     mode, notes = seen.mass_mode, []
     if mode == "redrawn" and any(history.has_waves for history in seen.histories):
         scaled = from_choices(Plain(seen.by_shapes(redrawn=True)), seen, has_scale=True)

@@ -82,9 +82,9 @@ class Observation:
                     raise ParameterError(
                         f"the times are too coarse, since {tied:,} of the {links:,} "
                         "links join a vertex to a parent of the same time, as that of "
-                        f"{history.tree.name(history.is_tied.argmax())} does. Use finer "
-                        "times, or none: without a 'step', vertices arrive one by one "
-                        "in their order"
+                        f"{history.tree.name(history.is_tied.argmax())} does. Use "
+                        "finer times, or none: without a 'step', vertices arrive one "
+                        "by one in their order"
                     )
 
     def by_shapes(self, redrawn: bool) -> Likelihood:
@@ -121,7 +121,7 @@ def recorded_parts(graph: Mapping[str, Any]) -> list[str]:
 
 
 def check_request(rule: Rule, mass_mode: Any, parts: list[str]) -> None:
-    """The checks that need no graph. `parts` names those of a `Pull` that are wanted."""
+    """The checks that need no graph. `parts` names the wanted ones of a `Pull`."""
     if rule.history_class is None:
         raise checks.refuse("model", "a rule that has a likelihood", rule.name)
     if mass_mode is not None:
@@ -166,7 +166,7 @@ def _history(G: AnyGraph, rule: Rule, mass_mode: str | None, ages: bool) -> Hist
     if ages and len(step):
         if step.dtype.kind != "i" or int(step[-1]) - int(step[0]) >= 2**62:
             raise ParameterError(
-                "aging counts ages in steps, so each 'step' must be a whole number, and "
+                "aging counts ages in steps, so each 'step' must be a whole number "
                 "within 2**62 of the rest: give from_table the times and a resolution"
             )
         step = step.astype(np.int64)
@@ -178,7 +178,8 @@ def _has_given_counts(history: History, model: Any) -> bool:
     tree = history.tree
     is_named = str(getattr(model, "__name__", model)) == "cluster_free_graph"
     return not tree.is_forest or (
-        (is_named or has_m(tree.graph)) and bool((tree.target[history.given :] < 0).any())
+        (is_named or has_m(tree.graph))
+        and bool((tree.target[history.given :] < 0).any())
     )
 
 

@@ -13,10 +13,9 @@ from ...trees.arrays import TreeArrays
 from ...trees.graph_arrays import GraphArrays
 from ...trees.network import Network
 from ...trees.output import check_size, deliver
+from ..waves import Steps
 from ..history import History
 from ..rule import Rule
-from ..rules import free
-from ..waves import Steps
 
 
 def snapshot(tree: Network, step: Array | None, n: int) -> TreeArrays | GraphArrays:
@@ -68,9 +67,11 @@ class Template:
             params["rate"] = None
         else:
             params["arrivals"] = self.sizes
+        generator: Any
+        arrays: Any
         generator, arrays = self.rule.generator, TreeArrays
         if self.out_degree is not None:
-            generator, arrays = free.cluster_free_graph, GraphArrays
+            generator, arrays = self.rule.network_generator, GraphArrays
             params["m"] = self.out_degree
         grown = generator(
             n, **params, fitness=self.fitness, initial_graph=start,

@@ -51,7 +51,10 @@ def on_estimates(
         yield "No planting is seen, so delta is at its limit, beta: a free tree."
     for name, span in best.objective.ranges.items():
         low, high = intervals[name]
-        no_low, no_high = low == best.objective.value(name, span.beyond[0]), high == math.inf
+        no_low, no_high = (
+            low == best.objective.value(name, span.beyond[0]),
+            high == math.inf,
+        )
         if no_low and no_high:
             yield f"The data cannot identify {name}, so its estimate is arbitrary."
         elif no_high or (no_low and span.low):
@@ -84,15 +87,20 @@ def _on_graph(
     graph = history.tree.graph
     if "initial_graph" in graph and history.given > 1:
         whose = f" of {G}" * seen.is_list
-        yield "given", f"The first {history.given:,} vertices{whose} are taken as given."
+        yield (
+            "given",
+            f"The first {history.given:,} vertices{whose} are taken as given.",
+        )
     if is_ours(graph) and graph["n"] != len(history.tree):
         remark = (
-            f"{G} was grown with {graph['n']} vertices, and is fitted as it now stands. "
-            "Unless only the newest were removed, that is not how it grew."
+            f"{G} was grown with {graph['n']} vertices, and is fitted as it now "
+            "stands. Unless only the newest were removed, that is not how it grew."
         )
         yield "edited", remark
     if (rule := recorded_rule(graph)) and rule is not seen.rule:
-        remark = f"{G} records that {graph['model']} grew it, which is model={rule.name!r}."
+        remark = (
+            f"{G} records that {graph['model']} grew it, which is model={rule.name!r}."
+        )
         yield "rule", remark
     for part in recorded_parts(graph):
         if part not in parts:

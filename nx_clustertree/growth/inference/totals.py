@@ -55,7 +55,7 @@ class _Level(NamedTuple):
 class Spells:
     """Spell i is of a vertex born at ``born[i]``, and lasts from `first` until `stop`.
 
-    Those index the newcomers, who arrive at `time`. Times need rise only within a spell.
+    Those index the newcomers, who arrive at `time`. Times must rise within a spell.
     """
 
     def __init__(self, first: Ints, stop: Ints, born: Array, time: Array) -> None:
@@ -79,7 +79,7 @@ class Spells:
         return totals
 
     def smooth_totals(self, weights: Floats, factor: Factor, exact: bool) -> Floats:
-        """Good to about 1e-9 if `exact`, and otherwise to 1e-6 unless aging is steep."""
+        """Good to about 1e-9 if `exact`, or else to 1e-6 unless aging is steep."""
         distance = 2 if exact else 1
         while True:
             totals, error = self._totals(weights, factor, distance)
@@ -185,7 +185,7 @@ class Spells:
 
 
 def _run_sums(logs: Floats, slopes: list[Floats], runs: Ints) -> Floats:
-    """The sloped logs of the sums along each row, over the runs that start at `runs`."""
+    """The sloped logs of the sums along each row, in runs that start at `runs`."""
     top = np.maximum(np.maximum.reduceat(logs, runs, axis=1), _LEAST)
     logs -= top.repeat(np.diff(runs, append=logs.shape[1]), axis=1)
     sizes = np.exp(logs, out=logs)
