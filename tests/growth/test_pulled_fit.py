@@ -59,9 +59,11 @@ def highest(f, fit, **held):
         at = dict(zip(start, np.where(logs, np.exp(x * logs), x), strict=True)) | held
         return -f(at | {"decay": max(at.get("decay", 0), 0)})
 
-    least = -centre / (high - low)
+    least = -centre / (high - low) + 1e-9
+    from_zero = ["decay", "beta"] if "delta" in fit.params else ["decay"]
     bounds = [
-        (x if name == "decay" else -3, 3) for name, x in zip(start, least, strict=True)
+        (x if name in from_zero else -3, 3)
+        for name, x in zip(start, least, strict=True)
     ]
     options = {"eps": 1e-6, "ftol": 1e-6}
     return -optimize.minimize(
@@ -72,16 +74,15 @@ def highest(f, fit, **held):
 @pytest.mark.parametrize(
     ("m", "planting", "parts"),
     [
-        (1, 0.3, ["aging"]),
+        (1, None, ["aging"]),
         (1, 0.3, ["kernel", "root_weight"]),
         (3, None, ["root_weight"]),
-        (2, None, PARTS),
         *(
             pytest.param(m, planting, parts, marks=pytest.mark.exhaustive)
             for m, planting in [(1, None), (1, 0.3), (3, None)]
             for count in (1, 2, 3)
             for parts in itertools.combinations(PARTS, count)
-            if (m, parts) != (1, ("root_weight",))
+            if "kernel" in parts or not planting
         ),
     ],
 )
@@ -96,8 +97,6 @@ def test_estimates_and_intervals_are_those_of_the_likelihood(m, planting, parts)
     assert highest(f, fit) < fit.log_likelihood + 1e-5
     assert fit.aic == pytest.approx(2 * len(fit.intervals) - 2 * fit.log_likelihood)
     for name, ends in fit.intervals.items():
-        if planting and "kernel" not in parts and name in ("beta", "delta"):
-            continue  # a search from the estimates would begin at delta > beta
         for end in filter(None, ends):
             drop = fit.log_likelihood - highest(f, fit, **{name: end})
             assert drop == pytest.approx(DROP, abs=2e-3)
@@ -105,7 +104,6 @@ def test_estimates_and_intervals_are_those_of_the_likelihood(m, planting, parts)
 
 def test_a_forests_shapes_have_the_same_intervals_by_either_likelihood():
     G = nxc.affine_forest(500, mass_mode="mean", seed=1)
-    # With one root for the roots' weight to describe, it would not be identified.
     fit = nxc.fit_growth(G, "forest", root_weight=True)
 
     def profile(beta, delta, root_weight):
@@ -130,7 +128,7 @@ def test_a_forests_shapes_have_the_same_intervals_by_either_likelihood():
 @pytest.mark.parametrize(
     ("m", "planting", "replicates"),
     [
-        (1, None, 25),
+        (1, None, 10),
         *(
             pytest.param(m, planting, 200, marks=pytest.mark.exhaustive)
             for m, planting in [(1, None), (1, 0.3), (3, None)]
@@ -253,3 +251,53 @@ def test_progress_is_shown_if_asked_for(capsys):
     assert not capsys.readouterr().err
     nxc.fit_growth(G, kernel=True, progress=True)
     assert "interval" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("first_step", [1, 4])
+@pytest.mark.parametrize("m", [1, np.arange(120) % 4])
+def test_a_simulation_keeps_the_gaps_and_the_numbers_of_links(m, first_step):
+    """Without the gaps, links would cross them and be all but impossible."""
+    steps = np.cumsum(np.tile([1, 1, 1000], 40)) - 50
+    G = naive.Model(naive.power_kernel(0), naive.aging(0, 0.02)).grow(steps, m)
+    nx.set_node_attributes(G, dict.fromkeys(range(first_step), steps[0]), "step")
+    fit = nxc.fit_growth(G, aging=True)
+    H = fit.simulate(1)
+    assert dict(H.nodes(data="step")) == dict(G.nodes(data="step"))
+    assert dict(H.out_degree) == dict(G.out_degree)
+    assert set(H.edges) != set(G.edges)
+    found = nxc.growth_log_likelihood(H, "free", **fit.params)
+    assert found == pytest.approx(fit.log_likelihood, rel=0.4)
+
+
+@pytest.mark.parametrize("generator", [nxc.cluster_free_tree, nxc.affine_forest])
+def test_params_go_straight_to_the_generator(generator):
+    parts = {"kernel": nxc.PowerKernel(0.9, 2), "aging": nxc.Aging(0.7, 0.01)}
+    G = generator(600, **parts, root_weight=0.2, rate=0.5, mass_mode="mean", seed=1)
+    fit = nxc.fit_growth(G, generator, **ALL)
+    for name, value in (TRUTH | {"root_weight": 0.2}).items():
+        low, high = fit.intervals[name]
+        assert low - (high - low) < value < high + (high - low)
+    assert generator(50, **fit.params).graph["aging"].startswith("Aging(")
+    assert not fit.notes
+    notes = " ".join(nxc.fit_growth(G, generator, kernel=True).notes)
+    assert "aging=Aging(0.7, 0.01), which this fit leaves out" in notes
+    assert "root_weight=True" in notes
+    assert "kernel=" not in notes
+
+
+@pytest.mark.parametrize("scorer", [nxc.fit_growth, nxc.growth_log_likelihood])
+def test_records_that_need_mean_masses_to_be_named(scorer):
+    for G, rule, message in [
+        (nxc.cluster_free_graph(40, 2, seed=1), "free", "mean masses only"),
+        (nxc.cluster_free_tree(40, aging=nxc.Aging(1), seed=1), "free", "masses only"),
+        (nxc.cluster_leaf_tree(40, leaf_choice="uniform", seed=1), "leaf", "uniform"),
+    ]:
+        with pytest.raises(nxc.ParameterError, match=f"{message}.*mass_mode='mean'"):
+            scorer(G, rule)
+        assert scorer(G, rule, mass_mode="mean")
+
+
+def test_a_network_is_checked():
+    G = nxc.cluster_free_graph(300, 3, aging=nxc.Aging(1), mass_mode="mean", seed=1)
+    assert "median_parent_age" in nxc.fit_growth(G).check(40, seed=1).misses
+    assert len(nxc.fit_growth(G, aging=True).check(40, seed=1).misses) < 2

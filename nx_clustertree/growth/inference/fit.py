@@ -101,12 +101,12 @@ def fit_growth(
     >>> len(nxc.cluster_free_tree(10, **fit.params))
     10
 
-    Nothing ages in a Barabási–Albert network:
+    A network with a sublinear kernel:
 
-    >>> fit = nxc.fit_growth(nx.barabasi_albert_graph(500, 3, seed=1), aging=True)
-    >>> low, high = fit.intervals["power"]
-    >>> low < 0 < high
-    True
+    >>> kernel = nxc.PowerKernel(0.5)
+    >>> G = nxc.cluster_free_graph(2000, 3, kernel=kernel, mass_mode="mean", seed=1)
+    >>> round(nxc.fit_growth(G, kernel=True).params["kernel"].exponent, 1)
+    0.5
     """
     wanted = {"kernel": kernel, "aging": aging, "root_weight": root_weight}
     parts = [name for name, value in wanted.items() if _is_wanted(name, value)]

@@ -13,9 +13,9 @@ from ...trees.arrays import TreeArrays
 from ...trees.graph_arrays import GraphArrays
 from ...trees.network import Network
 from ...trees.output import check_size, deliver
-from ..waves import Steps
 from ..history import History
 from ..rule import Rule
+from ..waves import Steps
 
 
 def snapshot(tree: Network, step: Array | None, n: int) -> TreeArrays | GraphArrays:

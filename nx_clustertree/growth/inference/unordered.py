@@ -49,7 +49,7 @@ def _by_quadrature(odds: Floats) -> tuple[Floats, Floats]:
     # The hump is at u ≥ 1, and each r < 1 steepens its left side.
     steepness = 1 + 0.58 * (odds < 1).sum(axis=0).min()
     spacing, last = 0.6 / math.sqrt(m + 2), math.log(m + 7 * math.sqrt(m) + 22)
-    log_u = np.arange(-24 / steepness, last, spacing)[:, None]
+    log_u = np.arange(-30 / steepness, last, spacing)[:, None]
     x = np.exp(log_u) * odds[:, None]
     picked = -np.expm1(-x)
     logs = log_u - np.exp(log_u) + np.log(picked).sum(axis=0)
