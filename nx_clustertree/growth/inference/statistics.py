@@ -3,14 +3,7 @@
 import numpy as np
 
 from ...core.types import Array
-from ...trees.arrays import TreeArrays
 from ...trees.network import AnyGraph, as_network
-from ...trees.rooted import Rooted
-
-
-def snapshot(tree: Rooted, step: Array) -> TreeArrays:
-    """A fit's own copy of the links and steps that it explained, in order of birth."""
-    return TreeArrays(tree.parent.copy(), {"step": step.copy()})
 
 
 def growth_statistics(
