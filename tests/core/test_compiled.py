@@ -4,6 +4,7 @@ import hashlib
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -29,6 +30,21 @@ CASES = {
     "diffusion": (nxc.dirichlet_diffusion_tree, {}),
     "balanced": (nxc.dirichlet_diffusion_tree, {"a": 5}),
 }
+links, ledger = (
+    partial(nxc.cluster_free_graph, m=3),
+    partial(nxc.cluster_leaf_graph, m=2),
+)
+HUMP = {"kernel": nxc.PowerKernel(1.3), "aging": nxc.Aging(-3, 0.5), "root_weight": 2}
+CASES |= {
+    "pull": (forest, HUMP),
+    "network": (links, {}),
+    "network-mean": (links, {"mass_mode": "mean", "rate": 4}),
+    "network-tiny": (links, {"eta": 1e-6, "beta": 1e-6, "fitness": FITNESS}),
+    "network-redrawn": (links, {"mass_mode": "redrawn", "rate": 9, **HUMP}),
+    "ledger": (ledger, {"rate": 20, "fitness": FITNESS}),
+    "ledger-redrawn": (ledger, {"mass_mode": "redrawn", "law": "levy", "rate": 20}),
+    "ledger-uniform": (ledger, {"leaf_choice": "uniform"}),
+}
 # Users pin seeded trees. A change here needs an entry in the changelog.
 PINNED = {
     "free": "b7a4b969f7",
@@ -49,17 +65,22 @@ PINNED = {
 
 def grow(name, n=3000):
     generator, keywords = CASES[name]
-    return generator(n, create_using=nxc.TreeArrays, seed=1, **keywords)
+    arrays = nxc.GraphArrays if isinstance(generator, partial) else nxc.TreeArrays
+    return generator(n, create_using=arrays, seed=1, **keywords)
+
+
+def targets(T):
+    return T.parent if isinstance(T, nxc.TreeArrays) else T.target
 
 
 def digest(T):
     """The parents, and a few values to fewer digits than platforms disagree on."""
     values = [f"{x:.6g}" for name in T for x in T[name][:: len(T) // 7].tolist()]
-    data = T.parent.astype("<i4").tobytes() + " ".join(values).encode()
+    data = targets(T).astype("<i4").tobytes() + " ".join(values).encode()
     return hashlib.sha256(data).hexdigest()[:10]
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", PINNED)
 def test_seeded_output_is_pinned(name):
     assert digest(grow(name, 70_000)) == PINNED[name]
 
@@ -80,7 +101,7 @@ def test_compiled_and_interpreted_agree(name, monkeypatch):
     T = grow(name)
     assert used
     assert all(loop.signatures for loop in used)
-    assert np.array_equal(T.parent, interpreted.parent)
+    assert np.array_equal(targets(T), targets(interpreted))
     assert all(np.array_equal(T[key], interpreted[key]) for key in T)
 
 

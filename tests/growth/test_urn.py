@@ -1,4 +1,4 @@
-"""The leaf rule's sampler, on weights that straddle its bins and its sum tree."""
+"""The urn, on weights that straddle its bins and its sum tree."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ from tests import evidence
 def test_picks_follow_the_latest_weights(heavy):
     rng = np.random.default_rng(1)
     slots, changes = 40, 3000
-    bag = _as_memoryviews(urn.empty(changes + slots, heavy))
+    bag = _as_memoryviews(urn.empty(slots, heavy))
     # Vast weights come and go first, and must leave no trace.
     passing = extended.from_logs(rng.standard_cauchy(changes) * 10)
     for weight in passing.tolist():
@@ -39,3 +39,16 @@ def test_rejections_do_not_change_how_a_wave_clumps(law, together):
     )  # fmt: skip
     clusters = np.array([T.parent[T.parent[7:]] for T in trees])
     evidence.assert_frequency(clusters[:, 0] == clusters[:, 1], together)
+
+
+def test_slots_may_pass_through_every_bin():
+    slots = 50
+    bag = _as_memoryviews(urn.empty(slots, 2.0**29))
+    for power in range(30):
+        for slot in range(slots):
+            urn.put(bag, slot, 1.5 * 2.0**power * (1 + slot % 2))
+    assert urn.get(bag, 1) == pytest.approx(3 * 2.0**29)
+    rng = np.random.default_rng(1)
+    picks = [urn.trial(bag, x, rng) for x in rng.random(9000) * urn.bound(bag)]
+    chances = {slot: (1 + slot % 2) / 75 for slot in range(slots)}
+    evidence.assert_follows((slot for slot in picks if slot >= 0), chances)

@@ -113,7 +113,8 @@ def _attach(
             while counted < first[v]:
                 owner = parent[counted]
                 if owner >= 0:
-                    if 0 < len(clusters.scales) <= clusters.in_degree[owner] + 1:
+                    is_new = 0 < len(clusters.scales) <= clusters.in_degree[owner] + 1
+                    if is_new and not _is_weighted_root(owner, links, clusters):
                         return _Progress(v, link, counted, seen, _NO_SCALE)
                     mass = extended.add(clusters.mass[owner], masses.member[counted])
                     clusters.mass[owner] = mass
@@ -170,6 +171,11 @@ def _attach(
 
 
 @kernel_helper
+def _is_weighted_root(v: int, links: Linked, clusters: _Clusters) -> bool:
+    return clusters.root_weight > 0 and links.parent[links.first[v]] < 0
+
+
+@kernel_helper
 def _renew(
     slots: Picker, slot: int, now: int, links: Linked, clusters: _Clusters, ages: Ages
 ) -> None:
@@ -188,7 +194,7 @@ def _weight(
             return weight
     else:
         v, weight = slot, clusters.mass[slot]
-        if clusters.root_weight and links.parent[links.first[v]] < 0:
+        if _is_weighted_root(v, links, clusters):
             shape = clusters.eta * clusters.in_degree[v] + clusters.own
             return extended.times(weight, clusters.root_weight / shape)
         if len(clusters.scales):
