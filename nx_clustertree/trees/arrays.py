@@ -100,17 +100,6 @@ class TreeArrays(Arrays):
         return cls(listed.links.target, listed.vertex_data, listed.link_data)
 
 
-def from_listing(
-    parent: Ints,
-    vertex_data: Mapping[Any, Array],
-    edge_data: Mapping[Any, Array],
-    graph: Mapping[Any, Any],
-    labels: Sequence[Any],
-) -> TreeArrays:
-    """Take vertices in node order, and index them by label if that is possible."""
-    return TreeArrays._of(Listed(Links(parent), labels, vertex_data, edge_data, graph))
-
-
 def reordered(
     order: Ints, parent: Ints, vertices: Mapping[Any, Array], edges: Mapping[Any, Array]
 ) -> TreeArrays:

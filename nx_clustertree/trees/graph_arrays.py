@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import checks
-from ..core.types import Array, Ints
+from ..core.types import Ints
 from .arrays import TreeArrays
 from .base_arrays import Arrays, checked_vertices
 from .columns import Rearranged, to_steps
@@ -138,23 +138,6 @@ def _split(edges: Any) -> Ends:
     if table.shape != (0,) and (table.ndim != 2 or table.shape[1] != 2):
         raise checks.refuse("edges", "a row of two vertices for each edge", edges)
     return Ends(*table.reshape(-1, 2).T)
-
-
-def from_links(
-    n: int,
-    first: Ints,
-    target: Ints,
-    vertex_data: Mapping[Any, Array],
-    link_data: Mapping[Any, Array],
-    graph: Mapping[Any, Any],
-    labels: Sequence[Any] | None = None,
-) -> Arrays:
-    """Arrays from `Links` in node order, indexed by label if that is possible.
-
-    A forest becomes a `TreeArrays`.
-    """
-    links, names = Links(target, first), range(n) if labels is None else labels
-    return arrays_of(Listed(links, names, vertex_data, link_data, graph))
 
 
 def arrays_of(listed: Listed) -> Arrays:

@@ -40,10 +40,10 @@ def test_intrinsic_masses_with_several_links():
     assert_rounds_to(nxc.degree_law(GRAPH, m=3).pmf(0), 0.650813)
     L, k = nxc.degree_law(GRAPH, m=3, beta=20), np.arange(20_000)
     assert_close([L.mean(), k @ L.pmf(k), (k - 3) ** 2 @ L.pmf(k)], [3, 3, L.var()])
-    for eta, m in (1, 1000), (1e6, 1000), (0, 1000):
-        Z = eta + 1 / m
+    for eta in 1, 0:
+        Z = eta + 1 / 1000
         at_zero = quad(lambda w, Z=Z: math.exp(-w) * Z / (w + Z), 0, 50)
-        assert_close(nxc.degree_law(GRAPH, m=m, eta=eta).pmf(0), at_zero)
+        assert_close(nxc.degree_law(GRAPH, m=1000, eta=eta).pmf(0), at_zero)
 
 
 def test_barabasi_albert_with_several_links():

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nx_clustertree as nxc
-from nx_clustertree.trees.graph_arrays import Ends, from_links
+from nx_clustertree.trees.graph_arrays import Ends, arrays_of
+from nx_clustertree.trees.links import Links, Listed
 from nx_clustertree.trees.network import as_network
 from nx_clustertree.trees.output import check_edges, deliver
 
@@ -78,6 +79,19 @@ def test_saved_networks_without_steps(directed, tmp_path):
     for H in copies:
         found = [(int(v), list(map(int, c))) for v, c in nxc.clusters(H).items()]
         assert found == expected
+
+
+@pytest.mark.parametrize("generator", [nxc.cluster_free_graph, nxc.cluster_leaf_graph])
+def test_a_grown_network_survives_the_writers(generator, tmp_path):
+    G, path = generator(40, 2, rate=4, seed=1), tmp_path / "graph"
+    expected = {v: sorted(G.pred[v]) for v in G if G.pred[v]}
+    masses = as_network(G).numbers("mass", edge=True)
+    for form in "graphml", "gml", "gexf":
+        for graph in G, G.reverse(), G.to_undirected():
+            getattr(nx, f"write_{form}")(graph, path)
+            H = nx.relabel_nodes(getattr(nx, f"read_{form}")(path), int)
+            assert nxc.clusters(H) == expected
+            assert sorted(as_network(H).numbers("mass", edge=True)) == sorted(masses)
 
 
 def test_node_order_is_the_last_resort():
@@ -147,7 +161,8 @@ def test_bad_arrays(arguments, message):
 
 def test_edges_are_handed_over_without_a_copy():
     target, mass = np.array([-1, 0, 1, 0], np.int32), np.arange(4.0)
-    A = from_links(3, np.array([0, 1, 2, 4]), target, {}, {"mass": mass}, {})
+    links = Links(target, np.array([0, 1, 2, 4]))
+    A = arrays_of(Listed(links, range(3), {}, {"mass": mass}, {}))
     assert A.edges.tolist() == [[1, 0], [2, 1], [2, 0]]
     assert np.shares_memory(A.target, target)
     assert np.shares_memory(A.edge_data["mass"], mass)
