@@ -29,6 +29,8 @@ CASES = {
     "leaf-redrawn": (leaf, {"mass_mode": "redrawn", "rate": 30}),
     "diffusion": (nxc.dirichlet_diffusion_tree, {}),
     "balanced": (nxc.dirichlet_diffusion_tree, {"a": 5}),
+    "wide forks": (nxc.dirichlet_diffusion_tree, {"a": -0.3, "theta": 0.1}),
+    "four-way forks": (nxc.dirichlet_diffusion_tree, {"a": 2, "theta": 8}),
 }
 links, ledger = (
     partial(nxc.cluster_free_graph, m=3),
@@ -60,6 +62,8 @@ PINNED = {
     "leaf-redrawn": "621f56b91a",
     "diffusion": "f74133d939",
     "balanced": "2b3048981a",
+    "wide forks": "18c0ecc45c",
+    "four-way forks": "986dc5481e",
 }
 
 

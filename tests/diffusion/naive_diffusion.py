@@ -1,7 +1,8 @@
-"""The diffusion tree as the note states it: individuals walk down one at a time."""
+"""The diffusion tree as the papers state it: individuals walk down one at a time."""
 
 import math
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 
 @dataclass
@@ -13,30 +14,38 @@ class Segment:
     branches: list = field(default_factory=list)
 
 
-def f(m, a):
-    return 1 / math.prod((i + a) / (i + 1 + 2 * a) for i in range(1, m))
+def f(m, a, theta=None):
+    theta = 2 * a if theta is None else theta
+    return 1 / math.prod((i + a) / (i + 1 + theta) for i in range(1, m))
 
 
-def walk(n, a, rng):
+def walk(n, a, rng, theta=None):
     """Returns {the individuals that reach a split: R at that split}."""
+    theta = 2 * a if theta is None else theta
     top = Segment({0})
-    splits = []
     for individual in range(1, n):
-        segment, now = top, 0.0
-        while (
-            leaves_at := now + rng.exponential(f(len(segment.walkers), a))
-        ) > segment.end:
-            segment.walkers.add(individual)
-            m1, m2 = (len(branch.walkers) for branch in segment.branches)
-            second = rng.random() > (m1 + a) / (m1 + m2 + 2 * a)
-            segment, now = segment.branches[second], segment.end
-        old = Segment(set(segment.walkers), segment.end, segment.branches)
-        segment.walkers.add(individual)
-        segment.end, segment.branches = leaves_at, [old, Segment({individual})]
-    pending = [top]
+        descend(top, individual, a, theta, rng)
+    splits, pending = {}, [top]
     while pending:
         segment = pending.pop()
         pending += segment.branches
         if segment.branches:
-            splits.append((frozenset(segment.walkers), segment.end))
-    return dict(splits)
+            splits[frozenset(segment.walkers)] = segment.end
+    return splits
+
+
+def descend(segment, individual, a, theta, rng):
+    now = 0.0
+    while True:
+        before, m = set(segment.walkers), len(segment.walkers)
+        segment.walkers.add(individual)
+        if (leaves_at := now + rng.exponential(f(m, a, theta))) < segment.end:
+            old = Segment(before, segment.end, segment.branches)
+            segment.end, segment.branches = leaves_at, [old, Segment({individual})]
+            return
+        x = rng.random() * (m + theta)
+        sums = accumulate(len(branch.walkers) + a for branch in segment.branches)
+        if (choice := sum(x >= total for total in sums)) == len(segment.branches):
+            segment.branches.append(Segment({individual}))
+            return
+        segment, now = segment.branches[choice], segment.end

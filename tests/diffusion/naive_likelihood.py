@@ -29,8 +29,9 @@ def from_pairs(top):
     return G
 
 
-def diffusion(G, a, rho):
+def diffusion(G, a, rho, theta=None):
     """Let the individuals walk one by one, in the order of their labels."""
+    theta = 2 * a if theta is None else theta
     time, total = dict(G.nodes(data="time")), 0.0
     origin = next(v for v in G if not G[v])
     passed = dict.fromkeys(G, 0)
@@ -38,14 +39,19 @@ def diffusion(G, a, rho):
         path = nx.shortest_path(G, tip, origin)[::-1]
         for u, v in itertools.pairwise(path if count else []):
             m = passed[v]
-            factor = math.prod((i + a) / (i + 1 + 2 * a) for i in range(1, m))
+            factor = math.prod((i + a) / (i + 1 + theta) for i in range(1, m))
             if m:
                 total -= factor * integrate.quad(rho, time[u], time[v])[0]
-            if u != origin and 0 < m < passed[u]:
-                total += math.log((m + a) / (passed[u] + 2 * a))
+            taken = sum(passed[w] > 0 for w in G.pred[u])
+            if taken > 1:
+                total += math.log(
+                    (m + a if m else theta - a * taken) / (passed[u] + theta)
+                )
+                if not m:
+                    break
             if not m:
                 m = passed[u]
-                factor = math.prod((i + a) / (i + 1 + 2 * a) for i in range(1, m))
+                factor = math.prod((i + a) / (i + 1 + theta) for i in range(1, m))
                 total += math.log(factor * rho(time[u]))
                 break
         for v in path:
