@@ -54,8 +54,8 @@ def fit_diffusion(G: AnyTree, *, times: bool = True, sigma: bool = False) -> Fit
     Parameters
     ----------
     G : networkx graph or TreeArrays
-        A tree with 4 tips or more, as in `diffusion_log_likelihood`. The
-        estimates do not depend on its unit of time.
+        A tree with 4 tips or more, as in `diffusion_log_likelihood`. Of the
+        estimates, only `sigma` depends on its unit of time.
     times : bool, default True
         False fits the topology alone, and leaves out `c`.
     sigma : bool, default False

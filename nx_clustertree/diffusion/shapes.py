@@ -34,8 +34,12 @@ class Shapes:
         self.ranges = {"balance": Range()} | ({"room": _ROOM} if widest > 2 else {})
 
     def law(self, balance: float, room: float = 0.0) -> SplitLaw:
-        """`balance` is 1 + a, and `room` is how far θ is above its least value."""
-        return SplitLaw(balance - 1, max(balance - 1, 0) * (self._widest - 2) + room)
+        """`balance` is 1 + a, and θ is `room` times that above its least value.
+
+        A tree that is nearly a star or a comb shows little but this ratio.
+        """
+        least = max(balance - 1, 0) * (self._widest - 2)
+        return SplitLaw(balance - 1, least + room * balance)
 
     def score(self, balance: float, room: float = 0.0) -> float:
         return self._score(self.law(balance, room))
@@ -51,7 +55,7 @@ class Shapes:
         low, high = interval(self.score, self.ranges, top, "balance")
         law = relaxed = self.law(**top)
         if self._widest > 2 and law.a > 0:
-            most = self._widest + top["room"] / law.a
+            most = self._widest + top["room"] * top["balance"] / law.a
             rounded = map(self._at_most, {math.floor(most), math.ceil(most)})
             law = max(rounded, key=self._score)
         params, intervals = {"a": law.a}, {"a": holding(law.a, low - 1, high - 1)}
@@ -83,7 +87,7 @@ class Shapes:
 
         spare = max(reach(top.theta) - 1 - top.a, 1e-12)
         point = {"lifted": top.theta + 2, "odds": (1 + top.a) / spare}
-        ranges = {"lifted": Range(1e-6, _ROOM.high), "odds": Range()}
+        ranges = {"lifted": Range(1e-6, 1e17), "odds": Range()}
         low, high = interval(score, ranges, point, "lifted")
         return low - 2, high - 2
 

@@ -364,6 +364,15 @@ def test_a_phylogeny_with_polytomies_is_checked_on_them():
     assert "unrooted" in str(nxc.fit_diffusion(newick("(a,b,(c,d));"), times=False))
 
 
+def test_a_near_star_leaves_a_open_but_not_c():
+    """Every group splits at about the rate of a pair, so c's likelihood is a gamma."""
+    T = arrays(8000, theta=1e6, c=50, seed=1)
+    fit, splits = nxc.fit_diffusion(T), len(T) - 8001
+    assert fit.intervals["theta"][0] < 1e6 < fit.intervals["theta"][1]
+    for ratio in np.divide(fit.intervals["c"], fit.params["c"]):
+        assert splits * (ratio - 1 - np.log(ratio)) == pytest.approx(DROP, abs=0.02)
+
+
 def test_a_star_has_no_highest_theta():
     fit = nxc.fit_diffusion(nx.star_graph(20), times=False)
     assert fit.intervals["theta"][1] == math.inf
