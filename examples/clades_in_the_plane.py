@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 
 import nx_clustertree as nxc
 
-G = nxc.dirichlet_diffusion_tree(1000, a=1, c=0.25, dim=2, seed=4)
+G = nxc.dirichlet_diffusion_tree(1000, a=1, c=0.5, dim=2, seed=3)
 figure, axes = plt.subplots(1, 3, figsize=(10.5, 3.6), layout="constrained")
 for ax, kind in zip(axes, ["dendrogram", "plane", "points"], strict=True):
     nxc.draw_diffusion_tree(G, kind=kind, node_color="clade", ax=ax)

@@ -140,7 +140,7 @@ def _compare(ax: Axes, profile: Profile, observed: Floats, simulated: Floats) ->
         shown = y > 0 if is_log else ~np.isnan(y)
         marker = "o" if gid == "observed" and shown.sum() <= 12 else ""
         ax.plot(x[shown], y[shown], color=ink, marker=marker, ms=3, lw=1.2, gid=gid)
-    least = min(y[y > 0].min(initial=1) for y in (observed, median, high))
+    least = min(y[y > 0].min(initial=1) for y in (observed, median))
     band(ax, x, low, high, color, floor=least / 100 if is_log else 0)
     if is_log:
         ax.set_ylim(least / 1.6, 1.6 * np.nanmax([*observed, *high, least]))
