@@ -70,13 +70,19 @@ class Covered:
         return self._swept(spots, spots, widths)
 
     def _lines(self, artist: Any, paths: list[Any]) -> Floats:
-        whole: Any = Path.make_compound_path(*paths)
-        if not len(whole):
+        sizes = np.array([len(path.vertices) for path in paths], np.int64)
+        if not sizes.any():
             return np.empty((0, 6))
-        spots = artist.get_transform().transform(whole.vertices)
-        widths = np.resize(artist.get_linewidth(), len(paths))
-        widths = widths.repeat([len(path.vertices) for path in paths])
-        ends = np.flatnonzero(whole.codes != Path.MOVETO)
+        vertices = np.concatenate([path.vertices for path in paths])
+        spots = artist.get_transform().transform(vertices)
+        widths = np.resize(artist.get_linewidth(), len(paths)).repeat(sizes)
+        starts = sizes.cumsum() - sizes
+        is_joined = np.ones(len(spots) + 1, bool)
+        is_joined[starts] = False
+        for start, path in zip(starts.tolist(), paths, strict=True):
+            if path.codes is not None:
+                is_joined[start : start + len(path)] = path.codes != Path.MOVETO
+        ends = np.flatnonzero(is_joined[:-1])
         return self._swept(spots[ends - 1], spots[ends], widths[ends])
 
     def _swept(self, start: Floats, end: Floats, widths: Any) -> Floats:

@@ -21,7 +21,7 @@ MOST_ROOM = 0.2
 _MOST_AREA = 0.36
 _SCALES = 1.0, 0.85, 0.72
 _ANCHORS: dict[Any, Any] = {
-    "upper center": "N", "upper right": "NE", "lower left": "SW", "upper left": "NW",
+    "upper right": "NE", "upper left": "NW", "upper center": "N", "lower left": "SW",
     "lower right": "SE", "center right": "E", "center left": "W", "lower center": "S",
 }  # fmt: skip
 
@@ -105,10 +105,13 @@ class _FittedLegend(Legend):
         ax = self._ax
         ax.apply_aspect()
         spare = 2 * self._margin()  # for marks that reach past the old limit
-        heights = [(box.height + spare) / ax.bbox.height for box in self._forms(None)]
-        # Slightly smaller letters are better than another row.
-        most = min(MOST_ROOM, 1.4 * min(heights, default=0))
-        share = next((height for height in heights if height <= most), 0)
+        # Slightly smaller letters, or fewer words, are better than a third row.
+        three_rows = 4.5 * self._full_size * ax.figure.dpi / 72
+        most = min(MOST_ROOM * ax.bbox.height, three_rows)
+        heights = (box.height + spare for box in self._forms(None))
+        share = (
+            next((height for height in heights if height <= most), 0) / ax.bbox.height
+        )
         self._reset()
         strip = Bbox.from_extents(0, 1 - share, 1, 1).transformed(ax.transAxes)
         if share and Covered(ax).meets(strip):
@@ -118,7 +121,7 @@ class _FittedLegend(Legend):
     def _settle(self, renderer: Any) -> bool:
         """Take the best form and place that cover nothing, if there are any."""
         covered, places = Covered(self._ax, renderer), list(_ANCHORS)
-        places = places if self._above else places[1:] + places[:1]
+        places.sort(key=lambda place: self._above and place != "upper center")
         for box in self._forms(renderer):
             for place in places:
                 spot = box.anchored(_ANCHORS[place], container=self._ax.bbox)
@@ -143,6 +146,8 @@ class _FittedLegend(Legend):
                 shares = np.divide(box.size, self._ax.bbox.size)
                 if shares.max() <= 1 and shares.prod() <= _MOST_AREA:
                     yield box
+                    if self._above:  # more rows would only reach further down
+                        break
 
     def _arrange(self, labels: Any, size: float, columns: int) -> None:
         shown: list[Artist] = []

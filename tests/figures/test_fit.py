@@ -70,6 +70,31 @@ def test_growth_curves_are_those_of_the_data_and_the_simulations(model, grow):
     assert legend_labels(ax)[0] == "observed"
 
 
+def test_a_network_and_a_list():
+    G = nxc.cluster_free_graph(100, 3, mass_mode="mean", seed=1)
+    check_growth_panels(nxc.fit_growth(G), G)
+    trees = [nxc.cluster_free_tree(n, mass_mode="mean", seed=n) for n in (20, 90)]
+    check_growth_panels(nxc.fit_growth(trees), trees)
+
+
+def test_the_fitted_kernel_and_aging_span_the_data():
+    G = nxc.cluster_free_tree(200, aging=nxc.Aging(0.5), mass_mode="mean", seed=1)
+    fit = nxc.fit_growth(G, kernel=True, aging=True)
+    *_, of_kernel, of_aging = nxc.plot_fit(fit, replicates=2, seed=1).axes
+    degrees, _, ages = growth_values(G)
+    for ax, name, seen in (of_kernel, "kernel", degrees), (of_aging, "aging", ages):
+        x, y = find(ax, name).get_data()
+        assert y == pytest.approx(fit.params[name](x))
+        assert (x[0], x[-1]) == pytest.approx((1, max(seen)), rel=0.25)
+
+
+def test_wide_forks_have_a_panel():
+    G = nxc.dirichlet_diffusion_tree(100, theta=2, seed=1)
+    ax = nxc.plot_fit(nxc.fit_diffusion(G), replicates=2, seed=1).axes[2]
+    x, y = find(ax, "observed").get_data()
+    assert y == at_least([k for _, k in G.in_degree if k > 1], x)
+
+
 def test_diffusion_curves_are_those_of_the_tree():
     text = "((((a:1,b:1):1,c:2):4,(d:3,e:3):3):2,f:8);"
     fit = nxc.fit_diffusion(nxc.read_newick(io.StringIO(text)))
