@@ -1,16 +1,16 @@
 """Fitting a tree to its axes: the limits, the ticks, and the room for each mark."""
 
 from collections.abc import Callable
-from typing import Any
+from datetime import tzinfo
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from ..core.types import Array, Floats
+from .before_draw import BeforeDraw
 from .layout import Placement
 from .style import keep_only_x_axis, size_in_points
 from .tidy import CLUSTER_GAP
@@ -30,7 +30,7 @@ def frame(ax: Axes, placement: Placement) -> None:
         # On a log axis the spine may begin far off the page, until `Fitter` trims it.
         ax.spines["bottom"].set(bounds=(x.min(), x.max()), in_layout=False)
         if ax.get_xscale() == "linear":
-            _set_ticks(ax, x, placement.is_dated)
+            _set_ticks(ax, x, placement.zone)
 
 
 def _have_a_place(ax: Axes, points: Floats) -> Array:
@@ -56,16 +56,16 @@ def _set_limits(ax: Axes, points: Floats, placement: Placement) -> None:
     ax.autoscale()
 
 
-def _set_ticks(ax: Axes, x: Floats, is_dated: bool) -> None:
+def _set_ticks(ax: Axes, x: Floats, zone: tzinfo | None) -> None:
     """As many as there is room for, and none beyond the tree."""
     low, high = x.min(), x.max()
     most = int(np.clip(ax.xaxis.get_tick_space(), 3, 6))
-    if is_dated:
-        ax.xaxis_date()
-        dates = AutoDateLocator(minticks=2, maxticks=7)
+    if zone is not None:
+        ax.xaxis_date(zone)
+        dates = AutoDateLocator(zone, minticks=2, maxticks=7)
         dates.set_axis(ax.xaxis)
         ticks = np.asarray(dates())
-        formatter = ConciseDateFormatter(dates)
+        formatter = ConciseDateFormatter(dates, zone)
         # By default a day is shown without its month, which may not be the last tick's.
         formatter.formats[2] = formatter.zero_formats[2] = "%b %d"
         formatter.offset_formats[2] = "%Y"
@@ -81,7 +81,7 @@ def _set_ticks(ax: Axes, x: Floats, is_dated: bool) -> None:
     ax.set_xticks(ticks[:: max(-(-len(ticks) // (most + 1)), 1)])
 
 
-class Fitter(Artist):
+class Fitter:
     """Calls ``resize(room)`` before each draw, with the points there are per vertex.
 
     Marks are sized in points, but the room for them changes with every resize, zoom
@@ -89,15 +89,9 @@ class Fitter(Artist):
     """
 
     def __init__(self, ax: Axes, placement: Placement, resize: Callable[[float], None]):
-        super().__init__()
         self._ax, self._placement, self._resize = ax, placement, resize
         self._widest = _widest_room()  # the style may have ended by the time of a draw
-        self.set(zorder=-np.inf, in_layout=False)
-        ax.add_artist(self)
-        self.fit()
-
-    def draw(self, renderer: Any) -> None:
-        self.fit()
+        BeforeDraw(ax, self.fit)
 
     def fit(self) -> None:
         ax, points = self._ax, self._placement.points

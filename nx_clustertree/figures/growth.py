@@ -106,7 +106,9 @@ def draw_growth(
 
 
 def _checked_axes(axes: Any) -> list[Axes]:
-    panels = np.array(axes, object).ravel().tolist()
+    panels = (
+        np.array(list(axes) if np.iterable(axes) else axes, object).ravel().tolist()
+    )
     is_flat = all(isinstance(ax, Axes) and ax.name == "rectilinear" for ax in panels)
     if not (panels and is_flat):
         raise checks.refuse("axes", "rectilinear matplotlib axes, one per step", axes)

@@ -31,16 +31,20 @@ class Labels:
             pairs = np.hstack([pairs, adjacent])
         self._ends, self._others = np.hstack([pairs, pairs[::-1]])
         self._font = style.font_size()
+        self._size = self._fitting_size()
         paper = style.tint(ax, style.ink(), 0)[0]
         backing = {"boxstyle": "round,pad=0.08", "fc": paper, "lw": 0, "alpha": 0.75}
         self._texts = [
             ax.annotate(
                 text, tuple(points[v]), (0, 0), textcoords="offset points", gid="label",
-                ha="center", va="center", size=self._size(), bbox=backing, zorder=2.5,
+                ha="center", va="center", size=self._size, bbox=backing, zorder=2.5,
                 in_layout=False, **(style.PLAIN if plain else {}),
             )
             for v, text in texts.items()
         ]  # fmt: skip
+        # Measuring is slow, so it is done once, in units of the font size.
+        pixels = np.reshape([t.get_window_extent().size for t in self._texts], (-1, 2))
+        self._shapes = np.nan_to_num(pixels) * (72 / ax.figure.dpi) / self._size
         if texts:
             self._widen_the_view()
 
@@ -68,17 +72,18 @@ class Labels:
             middles[len(spots) + i] = tried[cost.argmin()]
             self._texts[i].xyann = tuple(offsets[cost.argmin()])
 
-    def _size(self) -> float:
+    def _fitting_size(self) -> float:
         """The font shrinks as the labels crowd."""
         share = style.size_in_points(self._ax).prod() / max(len(self._vertices), 1)
         return min(max(np.sqrt(share) / 5, _SMALLEST_FONT), self._font)
 
     def _half_sizes(self) -> Floats:
-        size = self._size()
+        size = self._fitting_size()
         for text in self._texts:
-            text.set_fontsize(size)
-        pixels = [text.get_window_extent().size for text in self._texts]
-        return np.nan_to_num(pixels) * (36 / self._ax.figure.dpi)
+            if text.get_fontsize() == self._size:  # or else the user has set it
+                text.set_fontsize(size)
+        self._size = size
+        return self._shapes * [[float(text.get_fontsize()) / 2] for text in self._texts]
 
     def _crowding(self, spots: Floats) -> Floats:
         """For each side of each vertex, the cosine of the angle to a neighbour."""

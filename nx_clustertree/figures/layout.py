@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from datetime import tzinfo
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -29,7 +30,8 @@ class Placement(NamedTuple):
     """What x measures, or None if it means nothing and has no axis."""
     is_tidy: bool = False
     """Whether the rows are `tidy_rows`, which leave room for rings."""
-    is_dated: bool = False
+    zone: tzinfo | None = None
+    """The time zone of x, if it is a date."""
 
 
 def tree_layout(
@@ -165,9 +167,9 @@ def clusters_are_upright(parent: Ints, x: Floats) -> bool:
 
 def _given(net: Network, pos: Mapping[Any, Any]) -> Placement:
     """The user's positions, with an axis if x is a date, the step or the depth."""
-    points, is_dated = _checked_points(net, pos)
-    if is_dated:
-        return Placement(points, "", is_dated=True)
+    points, zone = _checked_points(net, pos)
+    if zone is not None:
+        return Placement(points, "", zone=zone)
     for axis in _axes(net):
         if np.array_equal(points[:, 0], _columns(net, axis)):
             ours = _in_columns(net, axis)
@@ -176,7 +178,9 @@ def _given(net: Network, pos: Mapping[Any, Any]) -> Placement:
     return Placement(points)
 
 
-def _checked_points(net: Network, pos: Mapping[Any, Any]) -> tuple[Floats, bool]:
+def _checked_points(
+    net: Network, pos: Mapping[Any, Any]
+) -> tuple[Floats, tzinfo | None]:
     if not isinstance(pos, Mapping):
         raise checks.refuse("pos", "a dict with an (x, y) for each vertex", pos)
     given = [pos.get(label) for label in net.labels]
@@ -189,14 +193,14 @@ def _checked_points(net: Network, pos: Mapping[Any, Any]) -> tuple[Floats, bool]
     raise ParameterError("the x values in pos must be all numbers or all dates")
 
 
-def _as_points(given: list[Any]) -> tuple[Floats, bool] | None:
+def _as_points(given: list[Any]) -> tuple[Floats, tzinfo | None] | None:
     try:
         across, up = [x for x, _ in given], np.array([y for _, y in given], float)
     except (TypeError, ValueError, OverflowError):
         return None
-    x, is_dated = quantities("the dates in pos", across) or Quantities(up * np.nan)
+    x, zone = quantities("the dates in pos", across) or Quantities(up * np.nan)
     points = np.column_stack([x, up])
-    return (points, is_dated) if up.ndim == 1 and np.isfinite(points).all() else None
+    return (points, zone) if up.ndim == 1 and np.isfinite(points).all() else None
 
 
 def _radial(net: Network) -> Floats:

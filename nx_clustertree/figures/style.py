@@ -1,17 +1,13 @@
-"""What the figures share: colours, axes, legends and plain text."""
+"""What the figures share: colours, axes, legend keys and plain text."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgb, to_rgba_array
-from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from ..core import checks
@@ -102,39 +98,7 @@ def font_size() -> float:
     return FontProperties(size="small" if default else size).get_size_in_points()
 
 
-def add_legend(owner: Axes | Figure, **options: Any) -> Legend:
-    return owner.legend(frameon=False, fontsize=font_size(), **options)
-
-
 def key(label: str, marker: str = "o", **properties: Any) -> Line2D:
     """A legend entry for a kind of vertex."""
     properties = {"color": ink(), **properties}
     return Line2D([], [], ls="", marker=marker, label=label, **properties)
-
-
-def legend_above(ax: Axes, handles: Sequence[Artist]) -> Legend:
-    """A legend in as few rows as fit, in room that is made for it above the data."""
-    for rows in range(1, len(handles) + 1):
-        columns = -(-len(handles) // rows)
-        # Legends fill column by column, but are read row by row.
-        ordered = [handle for i in range(columns) for handle in handles[i::columns]]
-        legend = add_legend(
-            ax, handles=ordered, ncols=columns, loc="upper center", borderaxespad=0.1,
-            columnspacing=1.0, handlelength=1.4, handletextpad=0.4,
-        )  # fmt: skip
-        width, height = np.divide(legend.get_window_extent().size, ax.bbox.size)
-        if width <= 1:
-            break
-    legend.set_in_layout(False)
-    make_room(ax, above=height)
-    return legend
-
-
-def make_room(
-    ax: Axes, *, left: float = 0.0, right: float = 0.0, above: float = 0.0
-) -> None:
-    """Widen the limits so that these shares of the axes, at most half, are empty."""
-    x, y = (1 / (1 - min(share, 0.5)) for share in (right, above))
-    corners = [(1 - 1 / (1 - left), 0), (x, y)]
-    xlim, ylim = (ax.transAxes - ax.transData).transform(corners).T
-    ax.set(xlim=xlim, ylim=ylim)

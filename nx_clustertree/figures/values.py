@@ -1,7 +1,7 @@
 """Users' values as numbers that can go on an axis or a colour scale."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from ..trees.columns import to_clock, to_column
 class Quantities(NamedTuple):
     numbers: Floats
     """NaN where a value is missing. Dates and durations are in days."""
-    are_dates: bool = False
+    zone: tzinfo | None = None
+    """The time zone in which to show dates, or None if these are not dates."""
 
 
 def quantities(name: str, values: list[Any]) -> Quantities | None:
@@ -24,7 +25,8 @@ def quantities(name: str, values: list[Any]) -> Quantities | None:
     """
     if (clock := to_clock(name, column := to_column(values))) is not None:
         if clock.dtype.kind == "M":
-            return Quantities(date2num(clock), are_dates=True)
+            zone = getattr(values[0], "tzinfo", None) or UTC
+            return Quantities(date2num(clock), zone)
         return Quantities(clock / np.timedelta64(1, "D"))
     with suppress(TypeError, ValueError, OverflowError):
         return Quantities(column.astype(float)) if column.ndim == 1 else None

@@ -152,6 +152,13 @@ def test_dates_keep_their_axis(form):
     assert "Feb" in [label.get_text() for label in ax.get_xticklabels()]
 
 
+def test_times_are_shown_in_their_own_zone():
+    noon = dt.datetime.fromisoformat("2024-01-10T12:00+09:00")
+    pos = {v: (noon + dt.timedelta(hours=2 * v), v) for v in range(3)}
+    render(ax := nxc.draw_clusters(grown([-1, 0, 0]), pos=pos))
+    assert ax.get_xticklabels()[0].get_text() == "12:00"
+
+
 def test_any_x_keeps_its_axis_if_it_is_named():
     pos = {0: (0.1, 0), 1: (0.25, 1), 2: (0.4, 0)}
     ax = nxc.draw_clusters(grown([-1, 0, 0]), pos=pos, xlabel="$t$")

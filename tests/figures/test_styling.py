@@ -180,6 +180,7 @@ def test_labels_keep_off_the_dots_and_each_other(size):
     G = nxc.cluster_leaf_tree(25, seed=1)
     ax = nxc.draw_clusters(G, with_labels=True, node_size=size)
     ax.figure.set_size_inches(7, 5)
+    ax.texts[0].set_fontsize(12)
     radii = (
         np.sqrt(by_vertex(G, ax, lambda dots: dots.get_sizes())) * ax.figure.dpi / 144
     )
@@ -187,6 +188,7 @@ def test_labels_keep_off_the_dots_and_each_other(size):
     assert {t.get_text(): t.xy for t in ax.texts} == {str(v): pos[v] for v in G}
     middles = ax.transData.transform([pos[v] for v in G])
     boxes = [text.get_window_extent() for text in ax.texts]
+    assert ax.texts[0].get_fontsize() == 12
     for box in boxes:
         nearest = middles.clip(box.min, box.max)
         assert (np.hypot(*(nearest - middles).T) > radii).all()
