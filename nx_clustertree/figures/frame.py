@@ -18,6 +18,8 @@ from .tidy import CLUSTER_GAP
 
 def frame(ax: Axes, placement: Placement) -> None:
     """Fit the limits to the whole tree, and label x if it has a meaning."""
+    if placement.zone is not None:
+        ax.xaxis_date(placement.zone)  # first, because new units reset the limits
     points = placement.points[_have_a_place(ax, placement.points)]
     if len(points):
         _set_limits(ax, points, placement)
@@ -52,7 +54,9 @@ def _set_limits(ax: Axes, points: Floats, placement: Placement) -> None:
             span = np.maximum(span, [2, 4])
         spare = (span - (high - low)) / 2
         ax.update_datalim([low - spare, high + spare])
-    ax.margins(*np.minimum(0.75 * _widest_room() / size_in_points(ax), 0.06))
+    # The fewer the vertices, the larger their marks, which must not be cut off.
+    most = np.clip(0.5 / np.sqrt(len(points)), 0.06, 0.2)
+    ax.margins(*np.minimum(0.75 * _widest_room() / size_in_points(ax), most))
     ax.autoscale()
 
 
@@ -61,7 +65,6 @@ def _set_ticks(ax: Axes, x: Floats, zone: tzinfo | None) -> None:
     low, high = x.min(), x.max()
     most = int(np.clip(ax.xaxis.get_tick_space(), 3, 6))
     if zone is not None:
-        ax.xaxis_date(zone)
         dates = AutoDateLocator(zone, minticks=2, maxticks=7)
         dates.set_axis(ax.xaxis)
         ticks = np.asarray(dates())

@@ -149,6 +149,8 @@ def test_dates_keep_their_axis(form):
     render(ax := nxc.draw_clusters(G, pos=pos))
     assert num2date(spots(ax, "roots")[0][0]).date() == start
     assert ax.axison
+    filled = np.ptp(spots(ax, "vertices"), axis=0) / ax.viewLim.size
+    assert ((filled > 0.7) & (filled < 1)).all()
     assert "Feb" in [label.get_text() for label in ax.get_xticklabels()]
 
 
@@ -187,6 +189,13 @@ def test_the_legend_covers_no_vertex():
     legend = ax.get_legend().get_window_extent()
     assert legend.y0 > top
     assert legend.width <= ax.bbox.width
+
+
+def test_a_small_panel_cuts_off_no_ring():
+    ax = plt.figure(figsize=(1.7, 1.7)).gca()
+    render(nxc.draw_clusters(grown([-1, 0, 0, 1]), legend=False, ax=ax))
+    boxes, radius = ring_boxes(ax)
+    assert all(ax.bbox.padded(-radius).contains(*end) for box in boxes for end in box)
 
 
 def test_one_vertex():

@@ -229,7 +229,7 @@ def test_marks_keep_their_size_after_a_style_ends():
     assert find(ax, "vertices").get_sizes()[0] > find(usual, "vertices").get_sizes()[0]
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize(
     ("is_set_first", "nonpositive"), [(True, "mask"), (False, "mask"), (False, "clip")]
 )
