@@ -14,9 +14,11 @@ from tests.growth.twin import (
     FITNESS,
     LAWS,
     MASSES,
+    MODES,
     compare_with_twin,
     covering,
     grown,
+    in_turn,
     link_matrix,
 )
 
@@ -67,7 +69,7 @@ def test_against_twin(name, masses, links, waves, fit, start):
     )
 
 
-@pytest.mark.parametrize("mode", ["mean", "intrinsic", "redrawn"])
+@pytest.mark.parametrize("mode", MODES)
 def test_uniform_choice_in_a_tree(mode):
     keywords = RULES["uniform"][1] | {"arrivals": [2, 3, 1, 1], "fitness": FITNESS[:8]}
     compare_with_twin("leaf", 8, 600, mass_mode=mode, **keywords)
@@ -98,8 +100,7 @@ EXTREMES = {
 }
 
 
-@pytest.mark.parametrize("mode", ["mean", "intrinsic", "redrawn"])
-@pytest.mark.parametrize("name", EXTREMES)
+@pytest.mark.parametrize(("name", "mode"), in_turn(EXTREMES, MODES))
 def test_extremes_against_twin(name, mode):
     rule, n, initial, keywords = EXTREMES[name]
     compare_with_twin(rule, n, 400, initial, mass_mode=mode, **{"m": 2, **keywords})

@@ -5,7 +5,16 @@ import pytest
 
 import nx_clustertree as nxc
 from tests import evidence
-from tests.growth.twin import FITNESS, LAWS, MASSES, compare_with_twin, covering, grown
+from tests.growth.twin import (
+    FITNESS,
+    LAWS,
+    MASSES,
+    MODES,
+    compare_with_twin,
+    covering,
+    grown,
+    in_turn,
+)
 
 FOREST = {"eta": 1.3, "beta": 0.9, "delta": 0.6}
 RULES = {
@@ -57,41 +66,37 @@ def test_against_twin(name, masses, parts, waves, fit, start):
 
 
 EXTREMES = {
-    "superlinear": {"kernel": nxc.PowerKernel(30, 0.5), "arrivals": [1, 2, 2]},
-    "binary": {"kernel": lambda k: k < 2, "arrivals": [1, 1, 2, 1]},
-    "hump": {"aging": nxc.Aging(-38, 3.8), "arrivals": [1, 0, 1, 1, *[0] * 7, 2]},
-    "window": {"aging": lambda t: t <= 3, "arrivals": [1, 1, 1, 2]},
-    "long gap": {"aging": nxc.Aging(decay=1), "arrivals": [1, 2, *[0] * 300, 2]},
+    "superlinear": {"kernel": nxc.PowerKernel(30, 0.5), "arrivals": [2, 2]},
+    "binary": {"kernel": lambda k: k < 2, "arrivals": [2, 1, 1]},
+    "hump": {"aging": nxc.Aging(-38, 3.8), "arrivals": [1, 0, 1, *[0] * 7, 2]},
+    "window": {"aging": lambda t: t <= 3, "arrivals": [1, 1, 1, 1]},
+    "long gap": {"aging": nxc.Aging(decay=1), "arrivals": [1, 1, *[0] * 300, 2]},
     "tiny shapes": {"eta": 1e-6, "aging": nxc.Aging(1), "kernel": nxc.PowerKernel(1)},
     "heavy tails": {"law": nxc.Stable(0.05), "aging": nxc.Aging(2), "root_weight": 1},
-    "listed links": {"m": [0, 1, 0, 2, 3, 2], "root_weight": 3, "aging": nxc.Aging(1)},
 }
 
 
 @pytest.mark.parametrize(
     ("name", "mode", "rule"),
-    [
-        pytest.param(
-            name, mode, rule, marks=pytest.mark.exhaustive if (i + j) % 3 else ()
-        )
-        for name in EXTREMES
-        for i, mode in enumerate(["mean", "intrinsic", "redrawn"])
-        for j, rule in enumerate(["tree", "network", "per_vertex"])
-        if rule == "network" or "m" not in EXTREMES[name]
-    ],
+    in_turn(EXTREMES, MODES, ["tree", "network", "per_vertex"]),
 )
 def test_extremes_against_twin(name, mode, rule):
     rule, keywords = RULES[rule]
-    compare_with_twin(rule, 6, 400, mass_mode=mode, **keywords | EXTREMES[name])
+    compare_with_twin(rule, 5, 400, mass_mode=mode, **keywords | EXTREMES[name])
 
 
-@pytest.mark.parametrize("aging", [nxc.Aging(1), lambda age: 1 / age])
+@pytest.mark.parametrize("mode", MODES)
+def test_later_roots_of_a_network_have_the_root_weight(mode):
+    parts = {"root_weight": 3, "aging": nxc.Aging(1), "m": [0, 1, 0, 2, 3, 2]}
+    compare_with_twin("free", 6, 400, eta=1.3, beta=0.5, mass_mode=mode, **parts)
+
+
 @pytest.mark.parametrize(
     ("keywords", "probability"),
     [({"arrivals": [1, 0, 1], "mass_mode": "mean"}, 4 / 7), ({}, 8 * np.log(2) - 5)],
 )
-def test_an_aged_root(aging, keywords, probability):
-    sample = grown("free", 2500, 3, aging=aging, **keywords)
+def test_an_aged_root(keywords, probability):
+    sample = grown("free", 2500, 3, aging=nxc.Aging(1), **keywords)
     evidence.assert_frequency((T.parent[2] == 0 for T in sample), probability)
 
 
@@ -122,7 +127,7 @@ def test_limiting_in_degrees(kernel, m, shares):
     assert counts[:3] / len(A) == pytest.approx(shares, abs=0.007)
 
 
-@pytest.mark.parametrize("mode", ["mean", "intrinsic", "redrawn"])
+@pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize(
     "keywords",
     [

@@ -11,7 +11,7 @@ from scipy import stats
 import nx_clustertree as nxc
 from tests import evidence
 from tests.growth.naive_growth import log, log_masses, log_scales
-from tests.growth.twin import grown
+from tests.growth.twin import MODES, grown, in_turn, link_matrix
 
 RIVALS = 7
 
@@ -49,7 +49,8 @@ class Replay:
         planting = np.logaddexp.reduce(aged + log(self.planting[:v]))
         weights = np.tile([*weights, planting], (RIVALS, 1))
         if self.law != "mean":  # a closed law, whose shapes add
-            weights = log_masses(np.exp(weights), self.law, self.rng)
+            shapes = np.where(weights > -np.inf, np.exp(weights.clip(-600)), 0)
+            weights = log_masses(shapes, self.law, self.rng)
         if self.rule in ("free", "forest"):
             return weights, k
         leaves = np.tile(log([*(1.0 * (k == 0)), 0]), (RIVALS, 1))
@@ -99,7 +100,7 @@ class Replay:
 def assert_replays(rule, n, **keywords):
     keywords = {"beta": 1, **keywords}
     [A] = grown(rule, 1, n, **keywords)
-    assert len(np.unique(A.edges, axis=0)) == len(A.edges)
+    assert link_matrix(A).sum() == len(A.edges)
     uniform = dict.fromkeys(range(RIVALS + 1), 1 / (RIVALS + 1))
     for ranks in zip(*Replay(A, rule, **keywords).ranks(), strict=True):
         evidence.assert_follows(ranks, uniform)
@@ -113,7 +114,7 @@ CASES = {
     "links, waves": ("free", {"m": 2, "rate": 3, "eta": 2.5, **FIT}),
     "links, Lévy": ("free", {"m": 4, "rate": 2, "law": "levy"}),
     "links, one hub": ("free", {"m": 3, "fitness": stats.lognorm(12)}),
-    "many links": ("free", {"m": 1000}),
+    "many links": ("free", {"m": 1000, "arrivals": [1350] + [1] * 149}),
     "ledger": ("leaf", {"m": 2, "rate": 5, "beta": 0}),
     "ledger, fitness": ("leaf", {"m": 3, "rate": 5, "law": "levy", **FIT}),
     "ledger, tiny shapes": ("leaf", {"m": 2, "rate": 4, "eta": 0.05, "beta": 0}),
@@ -140,17 +141,9 @@ CASES = {
     ),
     "forest, kernel": ("forest", {"delta": 0.6, "kernel": nxc.PowerKernel(1.2)}),
 }
-MODES = ["mean", "intrinsic", "redrawn"]
 
 
-@pytest.mark.parametrize(
-    ("name", "mode"),
-    [
-        pytest.param(name, mode, marks=pytest.mark.exhaustive if (i + j) % 3 else ())
-        for i, name in enumerate(CASES)
-        for j, mode in enumerate(MODES)
-    ],
-)
+@pytest.mark.parametrize(("name", "mode"), in_turn(CASES, MODES))
 def test_every_wave_follows_the_model(name, mode):
     rule, keywords = CASES[name]
     assert_replays(rule, 1500, mass_mode=mode, **keywords)
@@ -163,23 +156,25 @@ def test_gaps_across_which_every_factor_underflows(m, mode):
     assert_replays("free", 600, m=m, **keywords)
 
 
-@pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize(
-    ("rule", "keywords"),
-    [
-        ("free", {"eta": 1e-6, "beta": 1e-6}),
-        ("free", {"law": nxc.Stable(0.05)}),
-        ("free", {"kernel": nxc.PowerKernel(1000)}),
-        ("free", {"aging": nxc.Aging(decay=1), "rate": 1e-6}),
-        ("free", {"aging": HUMP, "law": nxc.Stable(0.05)}),
-        ("leaf", {"eta": 1e-6}),
-        ("leaf", {"law": nxc.Stable(0.05)}),
-    ],
-)
-def test_a_dominant_cluster_neither_stalls_nor_costs_a_link(rule, keywords, mode):
+DOMINATED = {
+    "tiny shapes": ("free", {"eta": 1e-6, "beta": 1e-6}),
+    "heavy tails": ("free", {"law": nxc.Stable(0.05)}),
+    "superlinear": ("free", {"kernel": nxc.PowerKernel(1000)}),
+    "heavy hump": ("free", {"aging": HUMP, "law": nxc.Stable(0.05)}),
+    "tiny leaves": ("leaf", {"eta": 1e-6}),
+    "long gaps": ("free", {"aging": nxc.Aging(decay=1), "rate": 1e-6}),
+    "heavy leaves": ("leaf", {"law": nxc.Stable(0.05)}),
+}
+
+
+@pytest.mark.parametrize(("name", "mode"), in_turn(DOMINATED, MODES))
+def test_a_dominant_cluster_neither_stalls_nor_costs_a_link(name, mode):
+    rule, keywords = DOMINATED[name]
     [A] = grown(rule, 1, 1500, m=4, mass_mode=mode, **{"rate": 6, **keywords})
     source, target = A.edges.T
-    assert len(np.unique(A.edges, axis=0)) == len(A.edges)
+    assert link_matrix(A).sum() == len(A.edges)
     born = A["step"].searchsorted(A["step"])  # how many each vertex saw
-    deep = [len(set(target[source < v])) if rule == "leaf" else 0 for v in born]
+    first_child = np.full(len(A), len(A))
+    np.minimum.at(first_child, target, source)
+    deep = np.sort(first_child).searchsorted(born) if rule == "leaf" else 0
     assert np.array_equal(np.bincount(source), np.minimum(born - deep, 4))

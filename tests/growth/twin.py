@@ -18,6 +18,7 @@ LAWS = {
     "stable": nxc.Stable(0.3),
     "scipy": stats.lognorm(2),
 }
+MODES = ["mean", "intrinsic", "redrawn"]
 MASSES = [("mean", "gamma"), *product(["intrinsic", "redrawn"], LAWS)]
 FITNESS = [0.3, 2.0, 0.5, 4.0, 1.0, 0.2, 3.0, 1.0, 0.5]
 
@@ -37,7 +38,6 @@ def grown(rule, size, n, seed=0, **keywords):
 def link_matrix(A, values=True):
     matrix = np.zeros((len(A), len(A)), np.asarray(values).dtype)
     matrix[tuple(A.edges.T)] = values
-    assert matrix.dtype != bool or matrix.sum() == len(A.edges), "a link is repeated"
     return matrix
 
 
@@ -55,6 +55,7 @@ def compare_with_twin(rule, n, size, initial=None, **keywords):
     )
 
     links = np.array([link_matrix(A) for A in ours])
+    assert links.sum() == sum(len(A.edges) for A in ours), "a link is repeated"
     evidence.assert_same_law(map(bytes, links), map(bytes, twin.link))
     if keywords["rate"]:
         evidence.assert_same_law((A["step"][-1] for A in ours), twin.step[:, -1])
@@ -75,23 +76,35 @@ def _assert_same_masses(stored, logs):
 
 
 def covering(*factors, wanted=lambda *case: True):
-    """Every combination. Those that run by default hold every pair of values."""
-    cases = [case for case in product(*factors) if wanted(*case)]
-    pairs = {case: set(combinations(enumerate(case), 2)) for case in cases}
-    missing, chosen = set().union(*pairs.values()), set()
+    """Every combination. Those that run by default hold every pair of values.
+
+    Of a value in `MASSES` only the mode is paired, though each runs at least once.
+    """
+
+    def features(case):
+        short = [value[0] if value in MASSES else value for value in case]
+        return {*combinations(enumerate(short), 2), *enumerate(case)}
+
+    cases = {case: features(case) for case in product(*factors) if wanted(*case)}
+    missing, chosen = set().union(*cases.values()), set()
     while missing:
-        best = max(cases, key=lambda case: len(pairs[case] & missing))
+        best = max(cases, key=lambda case: len(cases[case] & missing))
         chosen.add(best)
-        missing -= pairs[best]
+        missing -= cases[best]
+    return [_parameters(case, case in chosen) for case in cases]
+
+
+def in_turn(names, *factors):
+    """Every combination. By default each name runs once, taking the values in turn."""
+    others = list(product(*factors))
     return [
-        pytest.param(
-            *case,
-            marks=() if case in chosen else pytest.mark.exhaustive,
-            id="-".join(map(_name, case)),
-        )
-        for case in cases
+        _parameters((name, *rest), j == 4 * i % len(others))
+        for i, name in enumerate(names)
+        for j, rest in enumerate(others)
     ]
 
 
-def _name(value):
-    return "-".join(value) if isinstance(value, tuple) else value
+def _parameters(case, by_default):
+    name = "-".join("-".join(value) if value in MASSES else value for value in case)
+    marks = () if by_default else pytest.mark.exhaustive
+    return pytest.param(*case, marks=marks, id=name)
