@@ -66,7 +66,7 @@ def test_against_twin(name, masses, parts, waves, fit, start):
 
 
 EXTREMES = {
-    "superlinear": {"kernel": nxc.PowerKernel(30, 0.5), "arrivals": [2, 2]},
+    "superlinear": {"kernel": nxc.PowerKernel(30, 0.5), "arrivals": [1, 1, 2]},
     "binary": {"kernel": lambda k: k < 2, "arrivals": [2, 1, 1]},
     "hump": {"aging": nxc.Aging(-38, 3.8), "arrivals": [1, 0, 1, *[0] * 7, 2]},
     "window": {"aging": lambda t: t <= 3, "arrivals": [1, 1, 1, 1]},
