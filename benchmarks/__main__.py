@@ -10,7 +10,7 @@ from .table import print_table
 GROUPS = (
     "structure",
     *("graphs", "arrays", "networks", "interpreted", "cliffs", "scaling", "ensemble"),
-    *("theory", "figures", "drawings", "plots", "observed", "forks"),
+    *("theory", "figures", "drawings", "plots", "observed", "fits", "forks"),
 )
 
 

@@ -301,3 +301,12 @@ def test_a_network_is_checked():
     G = nxc.cluster_free_graph(300, 3, aging=nxc.Aging(1), mass_mode="mean", seed=1)
     assert "median_parent_age" in nxc.fit_growth(G).check(40, seed=1).misses
     assert len(nxc.fit_growth(G, aging=True).check(40, seed=1).misses) < 2
+
+
+def test_a_list_may_mix_networks_with_trees_and_hold_tiny_ones():
+    graphs = [
+        nxc.cluster_free_graph(n, 2, mass_mode="mean", seed=n) for n in (0, 1, 2, 90)
+    ]
+    fit = nxc.fit_growth([*graphs, grown([-1, 0, -1, 2], range(4))], aging=True)
+    assert [H.number_of_edges() for H in fit.simulate(1)] == [0, 0, 1, 177, 2]
+    assert "leaves" in fit.check(5, seed=1)

@@ -60,7 +60,7 @@ def on_estimates(
         elif no_high or (no_low and span.low):
             side = "an upper" if no_high else "a lower"
             yield f"The data do not put {side} limit on {name}: go by the interval."
-        elif span.low and best.point[name] in span:
+        if best.point[name] and best.point[name] in span:
             yield limit_note(name, best.objective.value(name, best.point[name]))
 
 

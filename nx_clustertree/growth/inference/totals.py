@@ -79,11 +79,11 @@ class Spells:
         return totals
 
     def smooth_totals(self, weights: Floats, factor: Factor, exact: bool) -> Floats:
-        """Good to about 1e-9 if `exact`, or else to 1e-6 unless aging is steep."""
-        distance = 2 if exact else 1
+        """Steep aging needs blocks to be further from their spells' births."""
+        distance, tolerance = (2, 1e-9) if exact else (1, 1e-5)
         while True:
             totals, error = self._totals(weights, factor, distance)
-            if not exact or error < 1e-9:
+            if not error > tolerance:
                 return totals
             distance *= 2
 
