@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .runtime import interrupts_deferred
+from .runtime import collector_paused, interrupts_deferred
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,7 +76,8 @@ def _as_memoryviews(argument: Any) -> Any:
 def _compiler() -> Any:
     """The function that compiles a loop, or None if numba is missing or turned off."""
     try:
-        with interrupts_deferred():  # a half-imported numba cannot be imported again
+        # A half-imported numba cannot be imported again.
+        with interrupts_deferred(), collector_paused():
             from . import jit
     except ImportError:
         return None

@@ -8,18 +8,20 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
+
+from .runtime import interrupts_deferred
 
 # Kernels allocate nothing, so they need no reference counts, whose atomic updates at
 # each call of a helper would double their time. Nor do they divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
+_NEWEST_KNOWN = (0, 68)
+"""The last numba whose cached code is known to need no more than its runtime."""
+
 _SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
 _DIGEST = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()
-
-# numba would otherwise import the rest of itself in the first call, open to Ctrl-C.
-cpu_target.target_context.refresh()
 
 
 class _DiskCache(FunctionCache):
@@ -30,13 +32,22 @@ class _DiskCache(FunctionCache):
         # numba watches only a kernel's own file, but its helpers live in others.
         self._cache_file._source_stamp = self._cache_file._source_stamp, _DIGEST
 
-    def load_overload(self, *key: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own method first imports the compiler's back end, which takes as long
+        # as all the rest, and which code that is already compiled has no use for.
         try:
-            return super().load_overload(*key)
+            if numba.version_info.short > _NEWEST_KNOWN:
+                return super().load_overload(signature, context)
+            rtsys.initialize(context)
+            loop = self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
+            loop = None
             with suppress(OSError):
                 self.flush()
-            return None
+        if loop is None:
+            with interrupts_deferred():  # a half-imported module cannot be used again
+                context.refresh()
+        return loop
 
     def save_overload(self, *entry: Any) -> None:
         with suppress(Exception):
