@@ -8,6 +8,7 @@ from multiprocessing import get_context
 from .table import print_table
 
 GROUPS = (
+    "scripts",
     "structure",
     *("graphs", "arrays", "networks", "interpreted", "cliffs", "scaling", "ensemble"),
     *("theory", "figures", "drawings", "plots", "observed", "fits", "forks"),

@@ -1,7 +1,5 @@
 """The generators beside networkx's. A diffusion tree of n has 2n vertices."""
 
-import subprocess
-import sys
 from functools import partial
 
 import networkx as nx
@@ -36,19 +34,6 @@ def graph_cases(n, free_and_forest, others):
         yield Case(f"DiGraph, {n:,}, {name}", ours, "networkx", peer, target)
 
 
-def python(code):
-    return partial(subprocess.run, [sys.executable, "-c", code], check=True)
-
-
 def cases():
     yield from graph_cases(10**6, 3, 3)
     yield from graph_cases(10**4, 2, 1)
-    yield from graph_cases(100, 1, 0.5)
-
-    yield Case(
-        "import, then 1,000 vertices",
-        python("import nx_clustertree as nxc; nxc.cluster_free_tree(1000)"),
-        "import networkx, numpy",
-        python("import networkx, numpy"),
-        1 / 1.3,
-    )

@@ -17,8 +17,11 @@ from .runtime import collector_paused, interrupts_deferred
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BREAK_EVEN = 150_000
-"""Items that the interpreter gets through in about the time numba takes to load."""
+BREAK_EVEN = 300_000
+"""About how many microseconds numba takes to load."""
+
+_LOOP_BREAK_EVEN = 30_000
+"""The same, generously, for one more loop from its cache."""
 
 CHUNK = 2**16
 """Items in a piece of work: it stays in cache, and Ctrl-C is heard between pieces."""
@@ -40,24 +43,34 @@ def kernel_helper(function: Function) -> Function:
 
 
 class kernel:
-    """Decorate a loop, which is then run as ``loop.over(items)(*arguments)``."""
+    """Decorate a loop, which is then run as ``loop.over(work)(*arguments)``.
+
+    `work` is about how many microseconds the interpreter would take over the whole job.
+    """
+
+    _work_of_all = 0
 
     def __init__(self, source: Callable[..., Any]) -> None:
         self._source = source
         self._compiled: Callable[..., Any] | None = None
-        self._items = 0
+        self._work = 0
 
-    def over(self, items: int) -> Callable[..., Any]:
-        """The quicker way to run a job of `items` iterations."""
-        return self.compiled(items) or self._interpreted
+    def over(self, work: int) -> Callable[..., Any]:
+        """The quicker way to run a job."""
+        return self.compiled(work) or self._interpreted
 
-    def compiled(self, items: int) -> Callable[..., Any] | None:
+    def compiled(self, work: int) -> Callable[..., Any] | None:
         """The compiled loop, if numba is there to be used and repays loading.
 
-        Jobs add up, so many small trees end up compiled just as one large one does.
+        One job may repay it. Small jobs load it once they have together taken six times
+        as long as that does, so a script that ends just then loses at most a sixth.
         """
-        self._items += items
-        if self._compiled is None and self._items >= BREAK_EVEN and _compiler():
+        self._work += work
+        kernel._work_of_all += work if work < BREAK_EVEN else 6 * BREAK_EVEN
+        repays = (
+            kernel._work_of_all >= 6 * BREAK_EVEN and self._work >= _LOOP_BREAK_EVEN
+        )
+        if self._compiled is None and repays and _compiler():
             with _compiling:
                 self._compiled = self._compiled or _compiler()(self._source, _helpers)
         return self._compiled

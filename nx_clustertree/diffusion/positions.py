@@ -39,7 +39,7 @@ class Contrasts:
             variance = np.where(tree.in_degree == 0, 0.0, -1.0)
             variance[0] = 0.0  # the origin is known, just as a tip is
             messages = _Messages(mean[axis], variance, contrast[axis], spread)
-            _pass_up.over(len(tree))(tree.parent, length, messages)
+            _pass_up.over(len(tree) // 3)(tree.parent, length, messages)
 
         self.is_possible = not contrast[:, height[tree.parent] == 0].any()
         """Whether the individuals that never diverged are at one point."""

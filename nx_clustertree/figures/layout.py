@@ -212,7 +212,7 @@ def _radial(net: Network) -> Floats:
             np.argsort(depth, kind="stable"),
             np.bincount(depth).cumsum(),
         )
-        _rein_in.over(len(net))(net.target, order, circle_ends, radius, angle)
+        _rein_in.over(len(net) // 8)(net.target, order, circle_ends, radius, angle)
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
 

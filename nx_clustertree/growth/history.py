@@ -139,7 +139,7 @@ class History:
 def _sums_seen(group: Ints, values: Floats, seen: Ints, n: int) -> Floats:
     """For each i, the sum of the first ``seen[i]`` values that are in i's group."""
     sums, running = np.empty(len(group)), np.zeros(n + 1)
-    _accumulate.over(len(group) // 2)(
+    _accumulate.over(len(group) // 4)(
         group, np.ascontiguousarray(values), seen, running, sums
     )
     return sums

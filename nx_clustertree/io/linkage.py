@@ -56,7 +56,7 @@ def to_linkage(G: AnyTree) -> Floats:
     # Parents come first, so among equal heights the later parent is the lower one.
     children = 1 + np.lexsort((-parent[1:], height[parent[1:]]))
     linkage = np.empty((len(tips) - 1, 4))
-    _merge.over(len(tree))(children, parent, height, cluster, linkage)
+    _merge.over(len(tree) // 3)(children, parent, height, cluster, linkage)
     return linkage
 
 

@@ -44,7 +44,7 @@ def checked_lengths(tree: Rooted, length: Floats, signed: bool = False) -> Float
 def heights_from_tips(parent: Ints, length: Floats) -> Floats:
     """The longest way down to a tip. Adding upward keeps tiny heights precise."""
     height = np.zeros(len(parent))
-    _raise_parents.over(len(parent) // 4)(parent, np.ascontiguousarray(length), height)
+    _raise_parents.over(len(parent) // 6)(parent, np.ascontiguousarray(length), height)
     return height
 
 

@@ -83,7 +83,7 @@ def _parents(listing: Listing, step: Array | None) -> Ints | None:
         return None
     offset = np.searchsorted(source, np.arange(n + 1))
     parent, queue = np.full(n, -2, np.int32), np.empty(n, np.int32)
-    if _search.over(n)(offset, target, by_seniority(listing), parent, queue) >= 0:
+    if _search.over(n // 2)(offset, target, by_seniority(listing), parent, queue) >= 0:
         return None
     if step is not None and ((parent >= 0) & (step < step[parent])).any():
         return None

@@ -44,7 +44,7 @@ def targets_first(
     listing = (np.arange(n) if listing is None else listing).astype(np.int32)
     order, path = np.empty((2, n), np.int32)
     state, unread = np.zeros(n, np.int8), first.copy()
-    hoist = _hoist.over(len(target))
+    hoist = _hoist.over(len(target) // 2)
     if (on_cycle := hoist(first, target, listing, order, state, path, unread)) >= 0:
         raise error(labels[on_cycle])
     return order
@@ -103,7 +103,7 @@ def renumber(parent: Ints, order: Ints) -> Ints:
 def longest_paths(n: int, source: Ints, target: Ints) -> Ints:
     """The most links from each vertex to a root. Targets come before sources."""
     depth = np.zeros(n, np.int64)
-    _deepen.over(len(target) // 4)(source, target, depth)
+    _deepen.over(len(target) // 8)(source, target, depth)
     return depth
 
 
@@ -133,7 +133,7 @@ def add_to_parents(totals: Array, parent: Ints, values: Array) -> None:
 def sum_from_root(parent: Ints, values: Array) -> Array:
     """For each vertex, the sum along its path from the root. Parents come first."""
     totals = np.array(values, order="C")
-    _add_down.over(len(parent) // 4)(parent, totals)
+    _add_down.over(len(parent) // 8)(parent, totals)
     return totals
 
 
@@ -148,7 +148,7 @@ def _add_down(parent: Ints, totals: Array) -> None:
 def sum_over_subtree(parent: Ints, values: Array) -> Array:
     """For each vertex, the sum over it and its descendants. Parents come first."""
     totals = np.array(values, order="C")
-    _add_up.over(len(parent) // 4)(parent, totals)
+    _add_up.over(len(parent) // 8)(parent, totals)
     return totals
 
 

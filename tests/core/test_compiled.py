@@ -126,6 +126,20 @@ def test_nowhere_to_cache(monkeypatch):
     assert double.compiled(compiled.BREAK_EVEN)(2) == 4
 
 
+def test_numba_loads_only_when_it_would_repay_the_time(monkeypatch):
+    monkeypatch.setattr(compiled, "_compiler", lambda: lambda source, _: source)
+    job = compiled.BREAK_EVEN // 2
+
+    monkeypatch.setattr(compiled.kernel, "_work_of_all", 0)
+    loops = [compiled.kernel(abs) for _ in range(13)]
+    assert [bool(loop.compiled(job)) for loop in loops] == [False] * 11 + [True] * 2
+
+    monkeypatch.setattr(compiled.kernel, "_work_of_all", 0)
+    assert compiled.kernel(abs).compiled(2 * job)
+    assert compiled.kernel(abs).compiled(job)
+    assert not compiled.kernel(abs).compiled(100)
+
+
 def test_small_trees_load_nothing_heavy():
     script = """
 import sys, nx_clustertree as nxc

@@ -16,7 +16,7 @@ GROW = """
 import zlib, nx_clustertree as nxc
 from nx_clustertree.{module} import {kernel} as loop
 def grow():
-    T = nxc.{generator}(60_000, create_using=nxc.TreeArrays, seed=1)
+    T = nxc.{generator}(210_000, create_using=nxc.TreeArrays, seed=1)
     return zlib.crc32(T.parent)
 """
 LEAF = GROW.format(

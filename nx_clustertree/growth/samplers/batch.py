@@ -26,7 +26,7 @@ def attach(growth: Growth) -> None:
         _choose_roots(growth)
     evenly = growth.is_even and not plants and given == 1
     pick = _even_picker(growth) if evenly else _picker(growth)
-    follow = _follow.over(len(parent) - given)
+    follow = _follow.over((len(parent) - given) // 16)
     for start, stop in chunks(given, len(parent)):
         entries = pick(growth.rng.random(stop - start), _seen(growth, start, stop))
         chosen = parent[start:stop]
@@ -94,7 +94,7 @@ class _Totals(NamedTuple):
 def _choose_roots(growth: Growth) -> None:
     """Who plants depends on the totals alone, which leave out the roots' masses."""
     parent, step, masses = growth.vertices
-    plant, totals = _plant.over(len(parent)), _Totals(0.0, 0.0, 0.0)
+    plant, totals = _plant.over(len(parent) // 4), _Totals(0.0, 0.0, 0.0)
     for start, stop in chunks(0, len(parent)):
         part = Masses(*(np.maximum(each[start:stop], 0.0) for each in masses))
         uniforms = growth.rng.random(stop - start)

@@ -73,7 +73,7 @@ class _Pool:
         """Give their parents to the newcomers from `start`, which begins a wave."""
         links, totals, rng = self._links, self._totals, self._growth.rng
         _, first, step, _ = links
-        loop, n = _keep_distinct.over(len(links.parent)), len(step)
+        loop, n = _keep_distinct.over(len(links.parent) // 4), len(step)
         picked_by = np.zeros(n, np.int32)
         progress = _Progress(start, int(first[start]), start)
         while progress.newcomer < n:

@@ -53,7 +53,7 @@ def attach(growth: Growth) -> None:
     mass, members = growth.masses.own.copy(), np.empty(count, np.int32)
     clusters = _Clusters(mass, members, *np.zeros((5, n), np.int32))
     slots = picker.empty(n, count, 64 * growth.heavy_weight(), growth.restaurant)
-    loop = _attach.over(10 * count)
+    loop = _attach.over(7 * count)
     progress = _Progress(growth.given, int(links.first[growth.given]), 0, 0, 0)
     while progress.newcomer < n:
         progress = loop(links, clusters, slots, progress, rescaling, rng)

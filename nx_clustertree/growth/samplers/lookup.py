@@ -17,7 +17,7 @@ class Lookup:
 
     def __init__(self, sums: Floats, count: int) -> None:
         self._sums = sums
-        self._search = _search.compiled(count)
+        self._search = _search.compiled(count // 4)
         if self._search is not None:
             buckets = len(sums) // 3
             self._scale = buckets / sums[-1]
