@@ -32,7 +32,7 @@ def cases():
     only_imports = python("import networkx, numpy")
     yield Case(
         "script, 1,000, free",
-        ours(CALLS["free"].format(n=1000)), "import networkx, numpy", only_imports, 0.77,
+        ours("cluster_free_tree(1000)"), "import networkx, numpy", only_imports, 0.77,
     )  # fmt: skip
     for n, quick, slow in (10**5, 1, 0.8), (3 * 10**5, 1, 0.8), (10**6, 2, 1.5):
         for name, call in CALLS.items():
@@ -51,7 +51,7 @@ def cases():
         "cluster_free_tree(1_250_000, create_using=nxc.TreeArrays)",
         "cluster_leaf_tree(105_000, create_using=nxc.TreeArrays)",
         "cluster_free_tree(32_000, kernel=nxc.PowerKernel(0.5))",
-        "cluster_free_graph(420_000, 3, mass_mode='mean', create_using=nxc.GraphArrays)",
+        "cluster_free_graph(420_000, 3, create_using=nxc.GraphArrays)",
         "cluster_leaf_graph(22_000, 2, create_using=nxc.GraphArrays)",
         "dirichlet_diffusion_tree(205_000, create_using=nxc.TreeArrays)",
     ):
