@@ -111,14 +111,19 @@ def _blank_links(
     start: Links, step: Ints, quota: Quota | None, create_using: Any
 ) -> tuple[Links, bool]:
     """Links for a rule to fill in, and whether they are those of a plain tree."""
-    first, size, roots = None, len(step), np.empty(0, int)
-    if quota is not None:
-        first = quota.offsets(start, step)
-        size, roots = int(first[-1]), first[start.n + quota.roots]
-        check_edges(len(step), size, create_using)
+    if quota is None:
+        return Links(_with_start(start, len(step))), True
+    first = quota.offsets(start, step)
+    check_edges(len(step), int(first[-1]), create_using)
+    links = Links(_with_start(start, first[-1]), first)
+    links.target[first[start.n + quota.roots]] = -1
+    return links, links.is_forest and not len(quota.roots)
+
+
+def _with_start(start: Links, size: int) -> Ints:
     target = np.zeros(size, np.int32)
-    target[: len(start.target)], target[roots] = start.target, -1
-    return Links(target, first), size == len(step) and not len(roots)
+    target[: len(start.target)] = start.target
+    return target
 
 
 def _listed(
@@ -168,9 +173,7 @@ def _intrinsic(
 
 def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:
     growth = _attach(model, growth.with_masses(Mean()))
-    in_degree = np.zeros(len(growth.step), np.int64)
-    add_to_parents(in_degree, growth.parent, np.broadcast_to(1, len(growth.parent)))
-    return growth, model.weights.of_clusters(in_degree, growth.fitness)
+    return growth, model.weights.of_clusters(growth.links.in_degree, growth.fitness)
 
 
 def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:

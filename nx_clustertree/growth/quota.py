@@ -48,8 +48,10 @@ class Quota:
     def offsets(self, given: Links, step: Ints) -> Ints:
         """`Links.first`, with room for the most links that each newcomer can make."""
         wanted = np.broadcast_to(self._wanted, self._newcomers)
-        room = np.minimum(wanted, self._rule.most_choice(given, step, wanted)).clip(1)
-        return np.append(given.first, given.first[-1] + room.cumsum())
+        room = self._rule.most_choice(given, step, wanted)
+        room.clip(1, np.maximum(self._wanted, 1), out=room)
+        room[:1] += given.first[-1]
+        return np.append(given.first, room.cumsum(out=room))
 
     @property
     def roots(self) -> Ints:

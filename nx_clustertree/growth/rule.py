@@ -77,7 +77,7 @@ class Rule(ABC):
         """At most how many vertices each newcomer can choose among."""
         seen = np.arange(given.n, len(step))
         seen[1:] *= step[given.n + 1 :] != step[given.n : -1]
-        return np.maximum.accumulate(seen)
+        return np.maximum.accumulate(seen, out=seen)
 
     def typical_choice(self, given: int, waves: Waves) -> float:
         """About the mean of `most_choice`, for newcomers that would take them all."""

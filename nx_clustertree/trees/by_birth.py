@@ -85,9 +85,7 @@ class Network:
 
     @cached_property
     def in_degree(self) -> Ints:
-        totals = np.zeros(len(self), np.int64)
-        walks.add_to_parents(totals, self.target, np.broadcast_to(1, len(self.target)))
-        return totals
+        return self.links.in_degree.astype(np.int64)
 
     @cached_property
     def out_degree(self) -> Ints:

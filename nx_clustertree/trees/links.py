@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.checks import ParameterError, show
+from ..core.compiled import chunks
 from ..core.types import Array, Ints
 from . import walks
 from .columns import Rearranged, integer_labels, label_numbers
@@ -47,6 +48,14 @@ class Links:
     def source(self) -> Ints:
         vertices = np.arange(self.n, dtype=np.int32)
         return vertices if self.is_forest else vertices.repeat(np.diff(self.first))
+
+    @property
+    def in_degree(self) -> Ints:
+        # Stubs count in a spare entry at the end. Narrow counts miss the cache less.
+        counts = np.zeros(self.n + 1, np.int32)
+        for start, stop in chunks(0, len(self.target)):
+            np.add.at(counts, self.target[start:stop], np.int32(1))
+        return counts[:-1]
 
     def older_first(self, labels: Sequence[Any], listing: Ints | None) -> Ints | None:
         """Order the vertices as listed, but with each moved before all that link to it.

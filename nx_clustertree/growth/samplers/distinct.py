@@ -6,7 +6,8 @@ those that a newcomer cannot see or has made already. That is quick unless a few
 clusters may hold nearly all of the mass, as at the start, which `general` grows.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,14 +30,14 @@ class _Line:
             self._each, self._sums = None, np.maximum(masses, 0.0)
             self._lookup = Lookup(self._sums.cumsum(out=self._sums), picks)
 
-    def length(self, count: Ints) -> Floats:
+    def length(self, count: Any) -> Any:
         """That of the first `count` masses."""
         return self._sums[count - 1] if self._each is None else count * self._each
 
     def find(self, points: Floats) -> Ints:
         if self._each is None:
             return self._lookup(points)
-        return (points / (self._each or 1.0)).astype(np.int64)
+        return (points * (1 / (self._each or 1.0))).astype(np.int64)
 
 
 def attach(growth: Growth) -> None:
@@ -55,50 +56,53 @@ class _Pool:
         (member, own, _), picks = growth.masses, len(growth.parent)
         self._members = _Line(member, growth.is_even, picks)
         self._owns = _Line(own, growth.is_even, picks)
-        self._own_totals = self._owns.length(np.arange(1, len(own) + 1))
-        self._totals = self._own_totals + self._members.length(self._links.first[1:])
+
+    def _total(self, count: Any) -> Any:
+        """The mass of the first `count` vertices."""
+        return self._owns.length(count) + self._members.length(self._links.first[count])
 
     def first_safe_newcomer(self) -> int:
         """From this one on, the own masses alone leave enough after any picks."""
         (_, first, step, masses), given = self._links, self._growth.given
-        picked = (np.diff(first[given:]).max() - 1) * max(masses.own.max(), 1e-200)
-        left = self._own_totals - picked
-        too_few = np.flatnonzero(left <= self._totals / _MOST_TRIALS + 1e-200)
-        if not len(too_few):
-            return given
-        last_unsafe = min(int(too_few[-1]) + 1, len(step) - 1)
-        return max(given, int(step.searchsorted(step[last_unsafe], "right")))
+        n, most = len(step), np.diff(first[given:]).max()
+        # The least that is left, against the most that there is, in spans of vertices.
+        ends = np.minimum(1.25 ** np.arange(math.log(n, 1.25) + 2), n).astype(int)
+        left = self._owns.length(ends[:-1]) - (most - 1) * max(masses.own.max(), 0.0)
+        unsafe = ends[1:][left <= self._total(ends[1:]) / _MOST_TRIALS + 1e-200]
+        last = min(unsafe.max(initial=0), n - 1)
+        return max(given, int(step.searchsorted(step[last], "right")))
 
     def attach(self, start: int) -> None:
         """Give their parents to the newcomers from `start`, which begins a wave."""
-        links, totals, rng = self._links, self._totals, self._growth.rng
-        _, first, step, _ = links
+        _, first, step, _ = links = self._links
         loop, n = _keep_distinct.over(len(links.parent) // 4), len(step)
         picked_by = np.zeros(n, np.int32)
-        progress = _Progress(start, int(first[start]), start)
-        while progress.newcomer < n:
+        v, link, seen = progress = _Progress(start, int(first[start]), start)
+        while v < n:
             # Small batches cost more in overhead than they save in discards.
-            reach = totals[progress.seen - 1] * (2 if progress.link < 1000 else 1.1)
-            among = int(totals.searchsorted(reach, "right"))
-            among = min(among, progress.newcomer + CHUNK, n - 1)
-            stop = int(step.searchsorted(step[among], "right"))
-            count = min(CHUNK, 32 + (int(first[stop]) - progress.link) * 5 // 4)
-            picks = self._pick(rng.random(count), among, int(first[progress.seen]))
-            progress = loop(picks, stop, links, picked_by, progress)
+            ahead = min(seen if link < 1000 else seen // 10, CHUNK // 2, n - 1 - seen)
+            while ahead and self._total(seen + ahead) > 3 * self._total(seen):
+                ahead //= 2
+            stop = int(step.searchsorted(step[seen + ahead], "right"))
+            count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)
+            picks = self._pick(count, seen + ahead, int(first[seen]))
+            v, link, seen = progress = loop(picks, stop, links, picked_by, progress)
 
-    def _pick(self, points: Floats, among: int, links_seen: int) -> Ints:
+    def _pick(self, count: int, among: int, links_seen: int) -> Ints:
         """Links by their masses, and clusters by their own, with ~v for that of v."""
-        points *= self._totals[among - 1]
-        own = np.flatnonzero(points < self._own_totals[among - 1])
+        points, own_total = self._growth.rng.random(count), self._owns.length(among)
+        points *= self._total(among)
+        own = np.flatnonzero(points < own_total)
         owners = self._owns.find(points[own])
-        points -= self._own_totals[among - 1]
-        picks = self._members.find(np.maximum(points, 0.0, out=points))
-        # Following the links here, where cache misses overlap, halves the whole time.
-        # One that leads nowhere turns into link 0, which is the first root's stub.
-        targets = self._links.parent.take(picks, mode="clip")
-        np.invert(np.maximum(targets, -1), out=picks, where=picks < links_seen)
-        picks[own] = ~owners
-        return picks
+        points -= own_total
+        points[own] = 0.0
+        picks = self._members.find(points)
+        # The links that are made are followed here, where cache misses overlap. One
+        # that leads nowhere turns into link 0, which is the first root's stub.
+        unmade = np.flatnonzero(picks >= links_seen)
+        targets = ~np.maximum(self._links.parent.take(picks, mode="clip"), -1)
+        targets[unmade], targets[own] = picks[unmade], ~owners
+        return targets
 
 
 class _Progress(NamedTuple):
