@@ -65,7 +65,7 @@ def attach(growth: Growth) -> None:
     progress = _Progress(growth.given, int(links.first[growth.given]), 0, 0)
     while progress.newcomer < n:
         ages, stop = curves.ages(links.step, progress.newcomer)
-        heavy = 256 * growth.heavy_weight() * _typical_factor(curves.scales, ages)
+        heavy = 16 * growth.heavy_weight() * _typical_factor(curves.scales, ages)
         slots = picker.empty(n + planters, n, heavy, growth.restaurant)
         progress = progress._replace(seen=0)
         while progress.newcomer < stop:

@@ -70,7 +70,7 @@ def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
         bin_of[slot] = 0
         sum_tree.put(outliers, slot, weight)
         return
-    if not old:
+    if not old and outliers[1]:
         sum_tree.put(outliers, slot, 0.0)
 
     share[slot], new = math.frexp(scaled)
