@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Set
 from datetime import tzinfo
 from decimal import Decimal
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ ROOT, UNKNOWN, AMBIGUOUS = -1, -2, -3
 RowName = Callable[[Any], str]
 """Names a row in a message, as in ``row 3 (id 'b')``."""
 
+_FLOAT = float | np.floating
+_NUMPY_NUMBER = np.integer | np.float64
 _EXACT_BELOW: dict[type, int] = {np.float16: 2**11, np.float32: 2**24}
 _ROOT_MARKS = {"-1", "na", "n/a", "nan", "none", "null"}
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
@@ -36,12 +39,16 @@ def read_column(name: str, column: Any) -> tuple[list[Any], tzinfo | None]:
         or len(getattr(column, "shape", [0])) != 1
     ):
         raise refuse(name, "one column: a list, an array or a Series", column)
+    dtype = getattr(column, "dtype", None)
+    if isinstance(base := getattr(dtype, "base", None), np.dtype) and base.kind in "mM":
+        # pandas is slow to list its times, and already holds them as numpy's, in UTC.
+        times = np.asanyarray(column, base)
+        return [t if t == t else None for t in times], getattr(dtype, "tz", None)
     cells = [cell if type(cell) is int else _plain(cell) for cell in _listed(column)]
     first = next((cell for cell in cells if cell is not None), None)
     if isinstance(first, float | MOMENT | DURATION) and hasattr(column, "__array__"):
         # Python's values forget nanoseconds, and how few digits a float32 has.
-        dtype: Any = getattr(column, "dtype", None)
-        array = np.asarray(column, dtype.base if hasattr(dtype, "tz") else None)  # UTC
+        array = np.asarray(column)
         if array.dtype.kind in "mM" or array.dtype in (np.float16, np.float32):
             pairs = zip(cells, array, strict=True)
             cells = [None if cell is None else exact for cell, exact in pairs]
@@ -60,7 +67,7 @@ def _listed(column: Any) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, str):
         return str(value) if value.strip() else None
-    if isinstance(value, np.integer | np.float64) and not isinstance(value, DURATION):
+    if isinstance(value, _NUMPY_NUMBER) and not isinstance(value, DURATION):
         value = value.item()
     try:
         return value if value == value else None
@@ -74,7 +81,7 @@ def id_cells(name: str, column: Any) -> list[Any]:
     for row, cell in enumerate(cells):
         if type(cell) in (int, str):
             continue
-        if isinstance(cell, float | np.floating):
+        if isinstance(cell, _FLOAT):
             number = float(cell)
             if _EXACT_BELOW.get(type(cell), 2**53) <= abs(number) < np.inf:
                 raise ParameterError(
@@ -100,7 +107,9 @@ def parent_rows(labels: list[Any], above: list[Any], name: RowName) -> Ints:
             "each id must have one row, with one parent. If ids start again in each "
             "thread, read one thread at a time"
         )
-    parent = np.fromiter(map(_finder(labels, rows), above), np.int32, len(above))
+    parent = np.fromiter(map(rows.get, above, repeat(UNKNOWN)), np.int32, len(above))
+    find, unmatched = _finder(labels), np.flatnonzero(parent == UNKNOWN)
+    parent[unmatched] = [find(above[v]) for v in unmatched.tolist()]
     if (unclear := parent == AMBIGUOUS).any():
         v = unclear.argmax()
         raise ParameterError(
@@ -111,10 +120,11 @@ def parent_rows(labels: list[Any], above: list[Any], name: RowName) -> Ints:
     return parent
 
 
-def _finder(ids: list[Any], rows: dict[Any, int]) -> Callable[[Any], int]:
-    """A function from a parent cell to its id's row, `ROOT`, `UNKNOWN` or `AMBIGUOUS`.
+def _finder(ids: list[Any]) -> Callable[[Any], int]:
+    """A function that finds the row of a parent cell that equals no id.
 
-    A reader types each column on its own, so the id "007" may be the parent 7.
+    It may also give `ROOT`, `UNKNOWN` or `AMBIGUOUS`. A reader types each column on
+    its own, so the id "007" may be the parent 7.
     """
 
     @cache
@@ -128,8 +138,6 @@ def _finder(ids: list[Any], rows: dict[Any, int]) -> Callable[[Any], int]:
     def find(cell: Any) -> int:
         if cell is None:
             return ROOT
-        if (row := rows.get(cell)) is not None:
-            return row
         text, is_text = spelling(cell), isinstance(cell, str)
         if is_text and text in rows_by(spelling):
             return rows_by(spelling)[text]
