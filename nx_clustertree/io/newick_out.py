@@ -68,12 +68,14 @@ def to_newick(G: AnyTree) -> str:
 def _endings(tree: Rooted) -> list[str]:
     """Each vertex's label and length."""
     names = tree.column("name")
-    endings = list(map(_quoted, tree.labels if names is None else to_values(names)))
+    labels = tree.labels if names is None else to_values(names)
+    endings = [str(x) if type(x) is int else _quoted(x) for x in labels]
     if (length := tree.numbers("length", edge=True)) is not None:
         written = np.flatnonzero((tree.parent >= 0) & ~np.isnan(length))
+        if (infinite := np.isinf(length[written])).any():
+            v = int(written[infinite.argmax()])
+            raise refuse(f"the length above {tree.name(v)}", "finite", length.item(v))
         for v, value in zip(written.tolist(), length[written].tolist(), strict=True):
-            if abs(value) == np.inf:
-                raise refuse(f"the length above {tree.name(v)}", "finite", value)
             endings[v] += f":{value!r}"
     # Readers skip a bare ';', which would shift the index of every later tree.
     for v in np.flatnonzero((tree.parent < 0) & (tree.in_degree == 0)).tolist():
@@ -82,6 +84,7 @@ def _endings(tree: Rooted) -> list[str]:
 
 
 def _quoted(label: Any) -> str:
-    is_blank = label is None or (isinstance(label, float) and np.isnan(label))
-    text = "" if is_blank else str(label)
+    if label is None or (isinstance(label, float) and np.isnan(label)):
+        return ""
+    text = str(label)
     return "'" + text.replace("'", "''") + "'" if _NEEDS_QUOTES.search(text) else text

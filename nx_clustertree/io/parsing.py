@@ -8,19 +8,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, NoReturn, Self
 
 from ..core.checks import ParameterError, refuse
 from ..core.runtime import optional_module
 
+# Each alternative begins with a plain character, which lets `re` skip ahead to it.
 # A quote opens a label only at the start of a word.
-_QUOTED = r"""(?:'(?<![^(),;=\s\]]')(?:[^']|'')*+'|"(?<![^(),;=\s\]]")[^"\n]*+")"""
-_QUOTED_OR_COMMENT = re.compile(rf"{_QUOTED}|\[")
+_QUOTED = r"""'(?<![^(),;=\s\]]')(?:[^']++|'')*+'|"(?<![^(),;=\s\]]")[^"\n]*+["]"""
+_QUOTED_OR_COMMENT = re.compile(rf"{_QUOTED}|\[(?:[^][\n]*+\])?")
 _BRACKET = re.compile(r"[][]")
 _PITFALLS = re.compile(
     rf"""
-      (?P<quoted> {_QUOTED} )
-    | (?P<last_comma> , ) (?=\s*+\))
+      {_QUOTED}
+    | , (?=\s*+\))
     | : (?P<two_lengths> [-+.\w\s]*+ : [-+.\w\s:]*+ )
     """,
     re.VERBOSE,
@@ -40,8 +41,9 @@ def parse_tree(
     trees = _readers(dendropy)[schema](
         files=[io.StringIO(text)],
         taxon_namespace=dendropy.TaxonNamespace(is_case_sensitive=True),
-        tree_type=_tree_class(dendropy),
+        tree_type=_Tree,
         case_sensitive_taxon_labels=True,
+        extract_comment_metadata=False,
         preserve_underscores=True,
         suppress_leaf_node_taxa=True,  # plain labels, which may repeat
     )
@@ -55,14 +57,69 @@ def parse_tree(
             "follows each tree, that a branch has one length, that a label with spaces "
             "or punctuation is in single quotes, and that a title is in [brackets])"
         ) from None
-    nodes = list(root.postorder_iter())[::-1]
-    place = {id(node): v for v, node in enumerate(nodes)}
+    nodes, parents = _flattened(root)
     labels = map(trees.full_label if schema == "NEXUS" else lambda v: v.label, nodes)
     return (
-        [place.get(id(node.parent_node), -1) for node in nodes],
+        parents,
         [(label or "").removesuffix(_PADDING) or None for label in labels],
-        [node.edge.length for node in nodes],
+        [node.length for node in nodes],
     )
+
+
+class _Node:
+    """As much of a node and its edge as DendroPy's parser uses.
+
+    Its own take longer to make than the text does to read, and it seeks each new
+    child among its siblings, which is quadratic in a star.
+    """
+
+    __slots__ = "_child_nodes", "label", "length"
+
+    def __init__(self) -> None:
+        self._child_nodes: list[_Node] = []
+        self.label: str | None = None
+        self.length: float | None = None
+
+    @property
+    def edge(self) -> Self:
+        return self
+
+    @property
+    def comments(self) -> NoReturn:
+        """Real comments are gone by now, so this one is part of a broken label."""
+        raise ParameterError(
+            "a label has a quote straight after a ']': put the whole label in single "
+            "quotes, and any [comment] outside them"
+        )
+
+    def add_child(self, child: Self) -> None:
+        self._child_nodes.append(child)
+
+    def is_leaf(self) -> bool:
+        return not self._child_nodes
+
+
+class _Tree:
+    """As much of a tree as DendroPy's parser uses."""
+
+    node_factory = _Node
+
+    def __init__(self, taxon_namespace: Any) -> None:
+        self.seed_node = _Node()
+        self.comments: list[str] = []
+
+
+def _flattened(root: _Node) -> tuple[list[_Node], list[int]]:
+    """The nodes in reverse of the file's order, and the place of each one's parent."""
+    nodes: list[_Node] = []
+    parents, waiting = [], [(root, -1)]
+    while waiting:
+        node, parent = waiting.pop()
+        for child in node._child_nodes:
+            waiting.append((child, len(nodes)))
+        nodes.append(node)
+        parents.append(parent)
+    return nodes, parents
 
 
 def _check_schema(text: str, schema: str) -> None:
@@ -77,16 +134,17 @@ def _check_schema(text: str, schema: str) -> None:
         )
 
 
-def _root_at(index: int, roots: Iterator[Any], schema: str) -> Any:
+def _root_at(index: int, roots: Iterator[_Node], schema: str) -> _Node:
     count, titled, branching = 0, False, False
     for count, root in enumerate(roots, 1):
         if count == 1:  # a forest may well begin with a numbered root that is alone
-            titled = root.is_leaf() and bool(root.label) and not root.label.isdigit()
-        branching |= root.is_internal()
+            label = root.label or ""
+            titled = root.is_leaf() and bool(label) and not label.isdigit()
+        branching |= not root.is_leaf()
         if count <= index:
             continue
         is_suspect = titled and root.is_leaf()
-        if is_suspect and (branching or any(later.is_internal() for later in roots)):
+        if is_suspect and (branching or not all(map(_Node.is_leaf, roots))):
             raise ParameterError(
                 f"{root.label!r} could be a title or a tree of one vertex: put a "
                 f"title in [brackets], or pass index={index + 1} to read what follows"
@@ -106,18 +164,20 @@ def _without_comments(text: str) -> str:
             piece = text[start : mark.start()]
             pieces.append("\n" * piece.count("\n") if depth else piece)
             start, depth = end, depth + (1 if mark[0] == "[" else -1)
+        elif mark[0][0] == "[":  # a whole comment, on one line and with none inside
+            pieces.append(text[start : mark.start()])
+            start = end
     return "".join(pieces) + ("" if depth else text[start:])
 
 
 def _guarded(match: re.Match[str]) -> str:
     """Rewrite what DendroPy would misread without a word, or needlessly refuse."""
-    quoted, last_comma, two_lengths = match.groups("")
-    if last_comma:  # it drops the blank tip of (a,)
+    if match[0] == ",":  # it drops the blank tip of (a,)
         return f",'{_PADDING}'"
-    if two_lengths:  # it takes the support in a:1.5:90 for the length, unless quoted
-        return f":'{two_lengths}'"
-    label = quoted[1:-1]
-    if quoted[0] == '"':  # it knows only single quotes
+    if lengths := match["two_lengths"]:  # it takes the 90 in a:1.5:90 for the length
+        return f":'{lengths}'"
+    label = match[0][1:-1]
+    if match[0][0] == '"':  # it knows only single quotes
         label = label.replace("'", "''")
     if label in ("(", ")", ",", ":", ";"):  # it takes these labels for punctuation
         label += _PADDING
@@ -159,8 +219,8 @@ def _readers(dendropy: Any) -> dict[str, Any]:
             words = list(takewhile(lambda word: word != ";", self._nexus_tokenizer))
             return dict(zip(map(str.lower, words[::3]), words[2::3], strict=False))
 
-        def full_label(self, node: Any) -> str | None:
-            if node.is_internal():  # a number here is a support value
+        def full_label(self, node: _Node) -> str | None:
+            if not node.is_leaf():  # a number here is a support value
                 return node.label
             taxon = self.symbols.lookup_taxon_symbol(
                 node.label or "", create_taxon_if_not_found=False
@@ -171,19 +231,6 @@ def _readers(dendropy: Any) -> dict[str, Any]:
         "Newick": dendropy.dataio.newickyielder.NewickTreeDataYielder,
         "NEXUS": NexusReader,
     }
-
-
-@cache
-def _tree_class(dendropy: Any) -> Any:
-    """DendroPy seeks each new child among its siblings: quadratic in a star."""
-
-    def add_child(node: Any, child: Any) -> Any:
-        child._parent_node = node
-        node._child_nodes.append(child)
-        return child
-
-    node = type("Node", (dendropy.Node,), {"add_child": add_child})
-    return type("Tree", (dendropy.Tree,), {"node_factory": staticmethod(node)})
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Newick and NEXUS files as graphs."""
 
+import math
 import os
 from typing import IO, Any, TypeAlias
 
@@ -122,8 +123,9 @@ def _text(file: Any) -> str:
 
 def _graph(parents: list[int], names: list[Any], lengths: list[Any]) -> nx.DiGraph:
     for name, length in zip(names, lengths, strict=True):
-        if length is not None:
-            checks.number(f"the length above {name or 'an inner vertex'}", length)
+        if length is not None and not math.isfinite(length):
+            above = name or "an inner vertex"
+            raise refuse(f"the length above {above}", "a finite number", length)
     if (lengths[0] or 0) > 0:
         parents = [-1] + [v + 1 for v in parents]
         names, lengths = [None, *names], [None, *lengths]

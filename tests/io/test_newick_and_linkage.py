@@ -108,6 +108,8 @@ def test_an_infinite_length_is_not_written():
         ("(a,\nHomo sapiens);", "line 2.*single quotes"),
         ("birds", "holds no Newick tree"),
         ("(a,\nb:1.5:90);", "line 2: .*'1.5:90'.* one length"),
+        ("(a]'b[c]',d);", "quote straight after"),
+        ("(a[x]'b[&c=1]',d);", "quote straight after"),
         ("(a:x,b);", "not valid Newick"),
         ("('a,b);", "not valid Newick"),
         ("#NEXUS\nbegin trees;\ntree t = (a,b);\nend;", "read_nexus"),

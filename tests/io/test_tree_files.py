@@ -125,6 +125,7 @@ def test_a_file_cut_anywhere_never_gives_a_smaller_tree(read, text):
     [
         ("(a,b,[x[y]]);", "(a,b,);"),
         ("(a[[[x] 'y]:1:2,)],'[b'[it's]);", "(a,'[b');"),
+        ("(a[]b[x][y]:[z\n]1,c[[x][y]]);", "(ab:1.0,c);"),
         ("(a,[x[y]z]',');", "(a,',');"),
         ('("Darwin\'s rhea",b);', "('Darwin''s rhea',b);"),
     ],
