@@ -11,7 +11,7 @@ GROUPS = (
     "scripts",
     "structure",
     *("graphs", "arrays", "networks", "interpreted", "cliffs", "scaling", "ensemble"),
-    *("theory", "figures", "drawings", "plots", "observed", "fits", "forks"),
+    *("theory", "figures", "drawings", "plots", "observed", "fits", "files", "forks"),
 )
 
 

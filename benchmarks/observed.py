@@ -1,6 +1,5 @@
 """Observed trees. A fit must take less time than networkx takes to make such a tree."""
 
-import io
 from functools import partial
 
 import networkx as nx
@@ -29,10 +28,6 @@ def growth_cases():
         f"growth_log_likelihood, {N:,}", partial(nxc.growth_log_likelihood, G, model)
     )
     yield Case(f"fit.simulate, {N:,}", partial(nxc.fit_growth(G, model).simulate, 1))
-    T = nxc.TreeArrays.from_networkx(G)
-    yield Case(
-        f"from_table, {N:,}", partial(nxc.from_table, range(N), T.parent, T["step"])
-    )
 
 
 def diffusion_cases():
@@ -44,12 +39,9 @@ def diffusion_cases():
         f"diffusion_log_likelihood, {N:,}, with positions",
         partial(nxc.diffusion_log_likelihood, G, c=2, sigma=1),
     )
-    yield Case(f"to_newick, {N:,}", partial(nxc.to_newick, G))
     yield Case(f"to_linkage, {N:,}", partial(nxc.to_linkage, G))
 
 
 def cases():
     yield from growth_cases()
     yield from diffusion_cases()
-    text = nxc.to_newick(nxc.dirichlet_diffusion_tree(10**4, seed=1))
-    yield Case("read_newick, 10,000 tips", lambda: nxc.read_newick(io.StringIO(text)))
