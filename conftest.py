@@ -1,5 +1,7 @@
 """Set-up shared by the tests and the doctests."""
 
+import shutil
+
 import matplotlib
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -9,7 +11,8 @@ from hypothesis import settings
 
 import nx_clustertree as nxc
 
-collect_ignore = ["nx_clustertree/core/jit.py"]  # it needs numba, and has no doctests
+# These need numba and Sphinx, and have no doctests.
+collect_ignore = ["nx_clustertree/core/jit.py", "docs/conf.py"]
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -22,8 +25,9 @@ settings.load_profile("seeded")
 def _clean_slate(request, doctest_namespace):
     doctest_namespace.update(nx=nx, np=np, nxc=nxc)
     if isinstance(request.node, pytest.DoctestItem):
-        # Examples in the docs save files.
+        # Examples in the docs save files, and read one.
         scratch = request.getfixturevalue("tmp_path")
+        shutil.copy(request.config.rootpath / "docs/thread.csv", scratch)
         request.getfixturevalue("monkeypatch").chdir(scratch)
     warnings = np.geterr()
     yield

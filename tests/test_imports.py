@@ -6,11 +6,12 @@ from pathlib import Path
 
 import nx_clustertree as nxc
 
-PACKAGE, DOCS = Path(nxc.__file__).parent, Path(__file__).parents[1] / "docs"
+PACKAGE, ROOT = Path(nxc.__file__).parent, Path(__file__).parents[1]
 
 
 def test_each_folder_imports_only_from_those_above_it_in_the_map():
-    order = re.findall(r"^\| `(\w+)/`", (DOCS / "code.md").read_text("utf-8"), re.M)
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    order = re.findall(r"^\| `(\w+)/`", guide, re.M)
     for path in PACKAGE.glob("*/**/*.py"):
         folder, *rest = path.relative_to(PACKAGE).parts
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -21,7 +22,7 @@ def test_each_folder_imports_only_from_those_above_it_in_the_map():
 
 
 def test_every_public_name_loads_and_is_in_the_reference():
-    reference = (DOCS / "reference.md").read_text("utf-8")
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
     for name in nxc.__all__:
         assert getattr(nxc, name).__doc__
         assert f"`{name}" in reference

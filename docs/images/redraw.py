@@ -1,6 +1,6 @@
-"""Redraw the images in this folder from the scripts in examples/.
+"""Redraw the images in this folder from the scripts in examples/ and the tutorial.
 
-Give the names of some examples to redraw only those.
+Give the names of some examples, or "tutorial", to redraw only those.
 """
 
 import os
@@ -13,15 +13,20 @@ from pathlib import Path
 from PIL import Image
 
 IMAGES = Path(__file__).resolve().parent
-EXAMPLES = IMAGES.parents[1] / "examples"
+DOCS, EXAMPLES = IMAGES.parent, IMAGES.parents[1] / "examples"
+DOCTEST = ["-m", "doctest", "-o", "ELLIPSIS", "-o", "NORMALIZE_WHITESPACE"]
+
+SOURCES = {script.stem: [script] for script in sorted(EXAMPLES.glob("*.py"))}
+SOURCES["tutorial"] = [*DOCTEST, DOCS / "tutorial.md"]
 
 
-def redraw(script):
+def redraw(name):
     with tempfile.TemporaryDirectory() as scratch:
         # An empty matplotlibrc here keeps the caller's own out of the gallery.
         Path(scratch, "matplotlibrc").touch()
+        shutil.copy(DOCS / "thread.csv", scratch)
         environment = os.environ | {"MPLBACKEND": "agg"}
-        command = [sys.executable, script]
+        command = [sys.executable, *SOURCES[name]]
         subprocess.run(command, cwd=scratch, env=environment, check=True)
         for drawn in Path(scratch).glob("*.png"):
             with Image.open(drawn) as image:
@@ -35,6 +40,5 @@ def redraw(script):
 
 
 if __name__ == "__main__":
-    chosen = [EXAMPLES / f"{name}.py" for name in sys.argv[1:]]
-    for script in chosen or sorted(EXAMPLES.glob("*.py")):
-        redraw(script)
+    for name in sys.argv[1:] or SOURCES:
+        redraw(name)
