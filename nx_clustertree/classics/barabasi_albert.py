@@ -70,6 +70,11 @@ def barabasi_albert_graph(
     --------
     cluster_free_graph : With masses, waves, fitness, kernels and aging.
 
+    References
+    ----------
+    .. [1] A.-L. Barabási and R. Albert, "Emergence of scaling in random networks",
+       Science 286, 509–512, 1999.
+
     Examples
     --------
     >>> print(nxc.barabasi_albert_graph(1000, 3, seed=1))

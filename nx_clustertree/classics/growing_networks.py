@@ -58,6 +58,11 @@ def gn_graph(
     --------
     cluster_free_tree : With masses, waves, fitness and aging.
 
+    References
+    ----------
+    .. [1] P. L. Krapivsky and S. Redner, "Organization of growing random networks",
+       Physical Review E 63, 066123, 2001.
+
     Examples
     --------
     >>> print(nxc.gn_graph(1000, kernel=lambda degree: degree**0.5, seed=1))
@@ -108,6 +113,11 @@ def gnr_graph(n: int, p: float, create_using: Any = None, seed: Seed = None) -> 
     ------
     ParameterError
         If `create_using` is undirected. It is a ``NetworkXError``.
+
+    References
+    ----------
+    .. [1] P. L. Krapivsky and S. Redner, "Organization of growing random networks",
+       Physical Review E 63, 066123, 2001.
 
     Examples
     --------

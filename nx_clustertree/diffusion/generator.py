@@ -40,10 +40,11 @@ def dirichlet_diffusion_tree(
 ) -> Result:
     """Draw a generalised Dirichlet diffusion tree of n individuals.
 
-    The individuals take turns to diffuse over the unit interval of time. Each follows
-    the earlier ones until it diverges, at a rate ρ(t) that is lower on busier paths.
-    At a fork with K branches, one that m have taken has the weight m + a, and a new one
-    has θ − aK. With `theta` this is the Pitman–Yor diffusion tree, whose α is −a.
+    The individuals take turns to diffuse over the unit interval of time [1]_. Each
+    follows the earlier ones until it diverges, at a rate ρ(t) that is lower on busier
+    paths. At a fork with K branches, one that m have taken has the weight m + a, and a
+    new one has θ − aK. With `theta` this is the Pitman–Yor diffusion tree [2]_, whose
+    α is −a.
 
     Parameters
     ----------
@@ -87,6 +88,13 @@ def dirichlet_diffusion_tree(
     See Also
     --------
     draw_diffusion_tree, fit_diffusion, to_newick
+
+    References
+    ----------
+    .. [1] R. M. Neal, "Density modeling and clustering using Dirichlet diffusion
+       trees", Bayesian Statistics 7, 619–629, 2003.
+    .. [2] D. A. Knowles and Z. Ghahramani, "Pitman–Yor diffusion trees", Uncertainty in
+       Artificial Intelligence 27, 410–418, 2011.
 
     Examples
     --------
