@@ -49,10 +49,10 @@ def cases():
     # Each just past the size from which it loads numba, where that costs the most.
     for call in (
         "cluster_free_tree(1_250_000, create_using=nxc.TreeArrays)",
-        "cluster_leaf_tree(105_000, create_using=nxc.TreeArrays)",
+        "cluster_leaf_tree(62_000, create_using=nxc.TreeArrays)",
         "cluster_free_tree(32_000, kernel=nxc.PowerKernel(0.5))",
         "cluster_free_graph(420_000, 3, create_using=nxc.GraphArrays)",
         "cluster_leaf_graph(22_000, 2, create_using=nxc.GraphArrays)",
-        "dirichlet_diffusion_tree(205_000, create_using=nxc.TreeArrays)",
+        "dirichlet_diffusion_tree(155_000, create_using=nxc.TreeArrays)",
     ):
         yield Case(call, ours(call), "without numba", ours(call, NO_NUMBA), 1 / 1.15)

@@ -37,7 +37,7 @@ def draw_skeleton(n: int, law: SplitLaw, rng: np.random.Generator) -> Skeleton:
     groups = _Groups(*(np.zeros(n, np.int32) for _ in _Groups._fields))
     groups.parent[0], groups.size[:2] = -1, n
     tables, forks = law.tables(n), 1
-    split, swap = _split.over(3 * n // 2), _swap.over(n // 8)
+    split, swap = _split.over(2 * n), _swap.over(n // 8)
     for start, stop in chunks(1, n):
         forks = split(start, forks, rng.random(stop - start), tables, groups, rng)
     for start, stop in chunks(0, n):  # rng.shuffle is slower, and deaf to Ctrl-C

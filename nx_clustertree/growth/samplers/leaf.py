@@ -76,7 +76,7 @@ def attach(growth: Growth) -> None:
     )
 
     rescaling, rng = growth.rescaling(), growth.kernel_rng()
-    loop, progress = _attach.over(3 * (n - given)), _Progress(given, given, 0)
+    loop, progress = _attach.over(5 * (n - given)), _Progress(given, given, 0)
     while unborn := n - progress.newcomer:
         uniforms = growth.rng.random(min(2 * unborn, CHUNK))
         progress = loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
