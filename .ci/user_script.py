@@ -32,7 +32,14 @@ mine: "nx.MultiGraph[int]" = nx.MultiGraph()
 assert_type(nxc.cluster_leaf_tree(10, create_using=mine), "nx.MultiGraph[int]")
 print(nxc.dirichlet_diffusion_tree(10, create_using=nx.Graph).number_of_edges())
 
+N = nxc.cluster_free_graph(99, 2, kernel=nxc.PowerKernel(0.5), aging=lambda t: 1 / t)
+assert_type(N, Directed)
+A = nxc.cluster_leaf_graph(99, 2, leaf_choice="uniform", create_using=nxc.GraphArrays)
+assert_type(A, nxc.GraphArrays)
+print(nxc.barabasi_albert_graph(99, 2).number_of_edges())
+
 # Results have public types
+assert_type(fit.check(40), nxc.Check)
 assert_type(fit, nxc.Fit)
 assert_type(fit.alternatives["uniform attachment"], nxc.Score)
 assert_type(nxc.degree_law(nxc.cluster_free_tree, mass_mode="mean"), nxc.DegreeLaw)

@@ -1,6 +1,6 @@
 """Sequential loops, written once and run either by numba or by the interpreter.
 
-A kernel takes numbers, contiguous arrays, named tuples of those, and a Generator. It
+A loop takes numbers, contiguous arrays, named tuples of those, and a Generator. It
 may only index its arrays, since the interpreter is handed them as memoryviews, which it
 reads several times faster. It must compute the same bits either way, so that a seed
 gives one tree. numba cannot read the operator ``:=``.
@@ -36,13 +36,13 @@ def chunks(start: int, stop: int, size: int = CHUNK) -> Iterator[tuple[int, int]
         yield low, min(low + size, stop)
 
 
-def kernel_helper(function: Function) -> Function:
-    """Let kernels call this function. To other callers it is unchanged."""
+def loop_helper(function: Function) -> Function:
+    """Let compiled loops call this function. To other callers it is unchanged."""
     _helpers.append(function)
     return function
 
 
-class kernel:
+class compiled_loop:
     """Decorate a loop, which is then run as ``loop.over(work)(*arguments)``.
 
     `work` is about how many microseconds the interpreter would take over the whole job.
@@ -66,9 +66,10 @@ class kernel:
         as long as that does, so a script that ends just then loses at most a sixth.
         """
         self._work += work
-        kernel._work_of_all += work if work < BREAK_EVEN else 6 * BREAK_EVEN
+        compiled_loop._work_of_all += work if work < BREAK_EVEN else 6 * BREAK_EVEN
         repays = (
-            kernel._work_of_all >= 6 * BREAK_EVEN and self._work >= _LOOP_BREAK_EVEN
+            compiled_loop._work_of_all >= 6 * BREAK_EVEN
+            and self._work >= _LOOP_BREAK_EVEN
         )
         if self._compiled is None and repays and _compiler():
             with _compiling:

@@ -12,7 +12,7 @@ below TINY                 log x, which is negative
 above HUGE                 HUGE × (1 + log(x / HUGE))
 =========================  ==========================
 
-The functions with plural names take arrays. The others are for kernels.
+The functions with plural names take arrays. The others are for compiled loops.
 """
 
 import math
@@ -20,7 +20,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .compiled import kernel_helper
+from .compiled import loop_helper
 from .types import Floats
 
 ExtendedFloat: TypeAlias = float
@@ -98,21 +98,21 @@ def shares(held: ExtendedFloats) -> Floats:
     return held / held.sum()
 
 
-@kernel_helper
+@loop_helper
 def from_log(log: float) -> ExtendedFloat:
     if log < -LOG_HUGE:
         return log if log > -math.inf else 0.0
     return math.exp(log) if log <= LOG_HUGE else HUGE * (1 + (log - LOG_HUGE))
 
 
-@kernel_helper
+@loop_helper
 def to_log(x: ExtendedFloat) -> float:
     if x <= 0:
         return x if x < 0 else -math.inf
     return math.log(x) if x <= HUGE else LOG_HUGE + (x / HUGE - 1)
 
 
-@kernel_helper
+@loop_helper
 def add(x: ExtendedFloat, y: ExtendedFloat) -> ExtendedFloat:
     if x >= 0 and y >= 0 and x + y <= HUGE:
         return x + y
@@ -126,14 +126,14 @@ def add(x: ExtendedFloat, y: ExtendedFloat) -> ExtendedFloat:
     return from_log(log_large + math.log(1 + math.exp(gap)))
 
 
-@kernel_helper
+@loop_helper
 def times(x: ExtendedFloat, y: ExtendedFloat) -> ExtendedFloat:
     if 0 < x <= HUGE and 0 < y <= HUGE and TINY <= x * y <= HUGE:
         return x * y
     return from_log(to_log(x) + to_log(y))
 
 
-@kernel_helper
+@loop_helper
 def ratio(x: ExtendedFloat, y: ExtendedFloat) -> float:
     """x / y as an ordinary float, for y > 0. It may round to 0.0, or be vast."""
     if x == 0 or (0 < x <= HUGE and 0 < y <= HUGE):

@@ -13,7 +13,7 @@ from numba.extending import register_jitable
 
 from .runtime import interrupts_deferred
 
-# Kernels allocate nothing, so they need no reference counts, whose atomic updates at
+# Our loops allocate nothing, so they need no reference counts, whose atomic updates at
 # each call of a helper would double their time. Nor do they divide by zero.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
@@ -29,7 +29,7 @@ class _DiskCache(FunctionCache):
 
     def __init__(self, source: Callable[..., Any]) -> None:
         super().__init__(source)
-        # numba watches only a kernel's own file, but its helpers live in others.
+        # numba watches only a loop's own file, but its helpers live in others.
         self._cache_file._source_stamp = self._cache_file._source_stamp, _DIGEST
 
     def load_overload(self, signature: Any, context: Any) -> Any:

@@ -8,14 +8,14 @@ import math
 
 import numpy as np
 
-from ..core.compiled import kernel_helper
+from ..core.compiled import loop_helper
 from .split_law import Tables, opening
 
 _FEW = 12
 """Up to this many individuals are quicker to place one by one."""
 
 
-@kernel_helper
+@loop_helper
 def first_branch(law: Tables, m: int, uniform: float, rng: np.random.Generator) -> int:
     """Draw the size of the first branch of a fork of m."""
     if m == 2:
@@ -31,7 +31,7 @@ def first_branch(law: Tables, m: int, uniform: float, rng: np.random.Generator) 
     return k
 
 
-@kernel_helper
+@loop_helper
 def next_branch(law: Tables, left: int, number: int, rng: np.random.Generator) -> int:
     """Draw the size of a fork's branch of this `number`, which may take all `left`."""
     elsewhere = opening(law, number)
@@ -40,7 +40,7 @@ def next_branch(law: Tables, left: int, number: int, rng: np.random.Generator) -
     return 1 + _beta_binomial(left - 1, 1 + law.a, elsewhere, rng)
 
 
-@kernel_helper
+@loop_helper
 def _beta_binomial(n: int, alpha: float, beta: float, rng: np.random.Generator) -> int:
     """Draw from Pólya's urn. numba's own beta can stall when both shapes are tiny."""
     # Even one ball drawn by itself lifts a shape past 1, so one gamma is not 0.
@@ -62,7 +62,7 @@ def _beta_binomial(n: int, alpha: float, beta: float, rng: np.random.Generator) 
     return count + (rare if hit < miss else rest - rare)
 
 
-@kernel_helper
+@loop_helper
 def _from_both_ends(law: Tables, m: int, uniform: float) -> int:
     """Invert the law of the first branch, in the order 1, m − 1, 2, m − 2, …"""
     a, excess, leaving, splitting, alone = law
@@ -78,7 +78,7 @@ def _from_both_ends(law: Tables, m: int, uniform: float) -> int:
     return k
 
 
-@kernel_helper
+@loop_helper
 def _smaller_side(law: Tables, m: int, uniform: float) -> int:
     """`_from_both_ends` for two branches, where each end mirrors the other."""
     a, _, leaving, splitting, _ = law
@@ -92,7 +92,7 @@ def _smaller_side(law: Tables, m: int, uniform: float) -> int:
     return k
 
 
-@kernel_helper
+@loop_helper
 def _from_the_middle(m: int, a: float, uniform: float) -> int:
     """`_smaller_side` for large a, where the chance of k = 1 underflows."""
     half = m >> 1
@@ -110,7 +110,7 @@ def _from_the_middle(m: int, a: float, uniform: float) -> int:
     return k
 
 
-@kernel_helper
+@loop_helper
 def _odds(m: int, k: int, a: float, b: float) -> float:
     """How many branches of k + 1 to expect for each of k, where b = θ − a.
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import norm
 
 from ..core.checks import ParameterError
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.types import Floats, Ints
 from ..trees.rooted import Rooted
 from .forks import ForkedTree
@@ -85,7 +85,7 @@ class _Messages(NamedTuple):
     """The variance of that difference."""
 
 
-@kernel
+@compiled_loop
 def _pass_up(parent: Ints, length: Floats, messages: _Messages) -> None:
     """Send each vertex's message up its branch, and merge it with its siblings'."""
     mean, variance, contrast, spread = messages

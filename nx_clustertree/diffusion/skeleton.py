@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.compiled import chunks, kernel
+from ..core.compiled import chunks, compiled_loop
 from ..core.types import Floats, Ints
 from .branches import first_branch, next_branch
 from .split_law import SplitLaw, Tables
@@ -48,7 +48,7 @@ def draw_skeleton(n: int, law: SplitLaw, rng: np.random.Generator) -> Skeleton:
     return Skeleton(groups.parent[:forks], size, wait, groups.tip_parent)
 
 
-@kernel
+@compiled_loop
 def _swap(i: int, places: Ints, items: Ints) -> None:
     """Steps of a Fisher–Yates shuffle."""
     for j in places:
@@ -56,7 +56,7 @@ def _swap(i: int, places: Ints, items: Ints) -> None:
         i += 1
 
 
-@kernel
+@compiled_loop
 def _split(
     v: int,
     forks: int,

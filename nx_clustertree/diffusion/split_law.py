@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core import checks
-from ..core.compiled import kernel_helper
+from ..core.compiled import loop_helper
 from ..core.types import Floats, Ints
 from ..fitting.likelihood import Likelihood, Sum
 
@@ -75,7 +75,7 @@ class SplitLaw(NamedTuple):
         return np.interp(sizes - 1, i, np.append(1, added).cumsum())
 
 
-@kernel_helper
+@loop_helper
 def opening(law: SplitLaw | Tables, branches: Any) -> Any:
     """θ − aK, the weight of a new branch at a fork that has K."""
     return law.excess - law.a * (branches - 2)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core import checks
 from ..core.checks import ParameterError
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.runtime import collector_paused
 from ..core.types import Floats, Ints
 from ..growth.rules import recorded_rule
@@ -216,7 +216,7 @@ def _radial(net: Network) -> Floats:
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
 
-@kernel
+@compiled_loop
 def _rein_in(
     parent: Ints, order: Ints, circle_ends: Ints, radius: Floats, angle: Floats
 ) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.types import Floats, Ints
 from ..trees.walks import sum_from_root
 
@@ -56,7 +56,7 @@ def _stacked(parent: Ints, column: Floats, order: Ints) -> Floats:
     return sum_from_root(parent, row - half_span[parent])
 
 
-@kernel
+@compiled_loop
 def _stack(
     parent: Ints, column: Floats, order: Ints, row: Floats, last: Ints,
     low: _Side, high: _Side,

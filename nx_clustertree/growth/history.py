@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.records import is_ours
 from ..core.types import Array, Floats, Ints
 from ..trees.network import Network
@@ -145,7 +145,7 @@ def _sums_seen(group: Ints, values: Floats, seen: Ints, n: int) -> Floats:
     return sums
 
 
-@kernel
+@compiled_loop
 def _accumulate(
     group: Ints, values: Floats, seen: Ints, running: Floats, sums: Floats
 ) -> None:

@@ -4,15 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ..core.extended import ExtendedFloats
 from ..core.types import Array, Ints
 from ..trees.links import Links
 from ..trees.network import Network
 from .history import History
 from .samplers.state import Growth
-from .waves import Waves
+from .waves import Waves, seen_by
 
 
 class Rule(ABC):
@@ -46,7 +44,7 @@ class Rule(ABC):
 
     @abstractmethod
     def attach(self, growth: Growth) -> None:
-        """Choose each newcomer's parent, and write it in ``growth.parent``.
+        """Choose the target of each newcomer's links, in ``growth.parent``.
 
         The masses are extended floats: add and compare them with `core/extended.py`.
         """
@@ -75,9 +73,7 @@ class Rule(ABC):
 
     def most_choice(self, given: Links, step: Ints, wanted: Ints) -> Ints:
         """At most how many vertices each newcomer can choose among."""
-        seen = np.arange(given.n, len(step))
-        seen[1:] *= step[given.n + 1 :] != step[given.n : -1]
-        return np.maximum.accumulate(seen, out=seen)
+        return seen_by(step, given.n, len(step))
 
     def typical_choice(self, given: int, waves: Waves) -> float:
         """About the mean of `most_choice`, for newcomers that would take them all."""

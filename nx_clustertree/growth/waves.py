@@ -79,6 +79,14 @@ class Waves:
         return {} if self.rate is None else {"rate": self.rate}
 
 
+def seen_by(step: Ints, start: int, stop: int) -> Ints:
+    """How many vertices each of those from `start` can see: all of earlier steps."""
+    seen = np.arange(start, stop)
+    seen[1:] *= step[start + 1 : stop] != step[start : stop - 1]
+    seen[:1] = step.searchsorted(step[start:stop][:1])
+    return np.maximum.accumulate(seen, out=seen)
+
+
 def _wave_sizes(arrivals: Any, count: int) -> Ints:
     """The listed sizes, cut so that they add up to `count`."""
     sizes = checks.vector("arrivals", arrivals, "a sequence of wave sizes")

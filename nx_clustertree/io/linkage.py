@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.checks import ParameterError
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.types import Floats, Ints
 from ..trees.dated import dates, heights_from_tips, require_one_tree
 from ..trees.rooted import AnyTree, Rooted
@@ -67,7 +67,7 @@ def _observations(tree: Rooted, tips: Ints) -> Ints:
     return (tips if tree.order is None else tree.order[tips]).argsort().argsort()
 
 
-@kernel
+@compiled_loop
 def _merge(
     children: Ints, parent: Ints, height: Floats, cluster: Ints, linkage: Floats
 ) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ..core import checks, extended, records
-from ..core.compiled import kernel_helper
+from ..core.compiled import loop_helper
 from ..core.extended import ExtendedFloat, ExtendedFloats
 from ..core.types import Floats
 from . import scipy_laws
@@ -122,7 +122,7 @@ class Stable(MassLaw):
         return log_stable(nu, angle, rng.standard_exponential(size))
 
 
-@kernel_helper
+@loop_helper
 def log_stable(nu: float, angle: Any, exponential: Any) -> Any:
     """Kanter's representation, for a uniform angle up to π and an exponential."""
     sine = np.sin(angle)
@@ -163,7 +163,7 @@ class Mean(MassLaw):
         return shape
 
 
-@kernel_helper
+@loop_helper
 def member_mass(
     mass: ExtendedFloat,
     eta: float,
@@ -171,7 +171,7 @@ def member_mass(
     power: float,
     rng: np.random.Generator,
 ) -> ExtendedFloat:
-    """Turn a mass of shape η into one of shape η × fitness, inside a kernel."""
+    """Turn a mass of shape η into one of shape η × fitness, inside a loop."""
     if power == 0:  # a gamma mass cannot be rescaled, so draw another
         shape = eta * fitness
         larger, fall = rng.standard_gamma(shape + 1), rng.standard_exponential() / shape

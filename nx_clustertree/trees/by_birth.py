@@ -159,7 +159,7 @@ class Network:
 
 def _sorted(column: Array, order: Ints | None) -> Array:
     column = column if order is None else column[order]
-    return np.require(column, requirements="A")  # kernels need aligned arrays
+    return np.require(column, requirements="A")  # loops need aligned arrays
 
 
 def _by_rising_labels(listed: Listed) -> Ints | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.checks import ParameterError, refuse
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.types import Floats, Ints
 from .rooted import Rooted
 from .walks import sum_from_root
@@ -48,7 +48,7 @@ def heights_from_tips(parent: Ints, length: Floats) -> Floats:
     return height
 
 
-@kernel
+@compiled_loop
 def _raise_parents(parent: Ints, length: Floats, height: Floats) -> None:
     """Go from last to first, raising each parent to at least its child's branch."""
     for v in range(len(parent) - 1, 0, -1):

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core import records
 from ..core.checks import ParameterError, show
-from ..core.compiled import kernel
+from ..core.compiled import compiled_loop
 from ..core.types import Array, Ints
 from .columns import label_numbers, to_steps
 from .links import Links
@@ -96,7 +96,7 @@ def _ranks_by_age(labels: Sequence[Any], step: Array | None) -> Ints:
     return ranks(np.lexsort([key for key in keys if key is not None]))
 
 
-@kernel
+@compiled_loop
 def _search(offset: Ints, target: Ints, eldest: Ints, parent: Ints, queue: Ints) -> int:
     """Search breadth first from each of `eldest` whose parent is still −2, or unseen.
 

@@ -38,11 +38,6 @@ class Rooted(Network):
         """The number of leaves in each vertex's subtree."""
         return walks.sum_over_subtree(self.parent, 1 * (self.in_degree == 0))
 
-    @cached_property
-    def leaf_children(self) -> Ints:
-        """The number of each vertex's children that are leaves."""
-        return walks.sum_over_children(self.parent, 1 * (self.in_degree == 0))
-
     def positions(self, vertices: Ints, need: str) -> Floats:
         """One row of coordinates for each of `vertices`. `need` begins the error."""
         column = self.column("position")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import ParameterError, show
-from ..core.compiled import chunks, kernel
+from ..core.compiled import chunks, compiled_loop
 from ..core.types import Array, Ints
 
 
@@ -50,7 +50,7 @@ def targets_first(
     return order
 
 
-@kernel
+@compiled_loop
 def _hoist(
     first: Ints,
     target: Ints,
@@ -107,7 +107,7 @@ def longest_paths(n: int, source: Ints, target: Ints) -> Ints:
     return depth
 
 
-@kernel
+@compiled_loop
 def _deepen(source: Ints, target: Ints, depth: Ints) -> None:
     for link in range(len(target)):
         v, w = source[link], target[link]
@@ -137,7 +137,7 @@ def sum_from_root(parent: Ints, values: Array) -> Array:
     return totals
 
 
-@kernel
+@compiled_loop
 def _add_down(parent: Ints, totals: Array) -> None:
     """Go from first to last, adding each parent's finished total to its child's."""
     for v in range(len(parent)):
@@ -152,7 +152,7 @@ def sum_over_subtree(parent: Ints, values: Array) -> Array:
     return totals
 
 
-@kernel
+@compiled_loop
 def _add_up(parent: Ints, totals: Array) -> None:
     """Go from last to first, adding each child's finished total to its parent's."""
     for v in range(len(parent) - 1, -1, -1):

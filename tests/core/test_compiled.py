@@ -92,8 +92,8 @@ def test_seeded_output_is_pinned(name):
 @pytest.mark.parametrize("name", CASES)
 def test_compiled_and_interpreted_agree(name, monkeypatch):
     pytest.importorskip("numba")
-    original = compiled.kernel.compiled
-    monkeypatch.setattr(compiled.kernel, "compiled", lambda *_: None)
+    original = compiled.compiled_loop.compiled
+    monkeypatch.setattr(compiled.compiled_loop, "compiled", lambda *_: None)
     interpreted = grow(name)
     used = []
 
@@ -101,7 +101,7 @@ def test_compiled_and_interpreted_agree(name, monkeypatch):
         used.append(original(loop, compiled.BREAK_EVEN))
         return used[-1]
 
-    monkeypatch.setattr(compiled.kernel, "compiled", always)
+    monkeypatch.setattr(compiled.compiled_loop, "compiled", always)
     T = grow(name)
     assert used
     assert all(loop.signatures for loop in used)
@@ -119,7 +119,7 @@ def test_nowhere_to_cache(monkeypatch):
     caching = pytest.importorskip("numba.core.caching")
     monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
 
-    @compiled.kernel
+    @compiled.compiled_loop
     def double(x):
         return 2 * x
 
@@ -130,14 +130,14 @@ def test_numba_loads_only_when_it_would_repay_the_time(monkeypatch):
     monkeypatch.setattr(compiled, "_compiler", lambda: lambda source, _: source)
     job = compiled.BREAK_EVEN // 2
 
-    monkeypatch.setattr(compiled.kernel, "_work_of_all", 0)
-    loops = [compiled.kernel(abs) for _ in range(13)]
+    monkeypatch.setattr(compiled.compiled_loop, "_work_of_all", 0)
+    loops = [compiled.compiled_loop(abs) for _ in range(13)]
     assert [bool(loop.compiled(job)) for loop in loops] == [False] * 11 + [True] * 2
 
-    monkeypatch.setattr(compiled.kernel, "_work_of_all", 0)
-    assert compiled.kernel(abs).compiled(2 * job)
-    assert compiled.kernel(abs).compiled(job)
-    assert not compiled.kernel(abs).compiled(100)
+    monkeypatch.setattr(compiled.compiled_loop, "_work_of_all", 0)
+    assert compiled.compiled_loop(abs).compiled(2 * job)
+    assert compiled.compiled_loop(abs).compiled(job)
+    assert not compiled.compiled_loop(abs).compiled(100)
 
 
 def test_small_trees_load_nothing_heavy():

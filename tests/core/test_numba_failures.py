@@ -14,16 +14,16 @@ pytest.importorskip("numba")
 
 GROW = """
 import zlib, nx_clustertree as nxc
-from nx_clustertree.{module} import {kernel} as loop
+from nx_clustertree.{module} import {loop} as loop
 def grow():
     T = nxc.{generator}(210_000, create_using=nxc.TreeArrays, seed=1)
     return zlib.crc32(T.parent)
 """
 LEAF = GROW.format(
-    module="growth.samplers.leaf", kernel="_attach", generator="cluster_leaf_tree"
+    module="growth.samplers.leaf", loop="_attach", generator="cluster_leaf_tree"
 )
 SPLITS = GROW.format(
-    module="diffusion.skeleton", kernel="_split", generator="dirichlet_diffusion_tree"
+    module="diffusion.skeleton", loop="_split", generator="dirichlet_diffusion_tree"
 )
 REPORT = "print(grow(), len(loop._compiled.stats.cache_hits))"
 

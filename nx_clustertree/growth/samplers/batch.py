@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiled import chunks, kernel
+from ...core.compiled import chunks, compiled_loop
 from ...core.types import Floats, Ints
+from ..waves import seen_by
 from .lookup import Lookup
 from .state import Growth, Masses, Vertices
 
@@ -28,21 +29,12 @@ def attach(growth: Growth) -> None:
     pick = _even_picker(growth) if evenly else _picker(growth)
     follow = _follow.over((len(parent) - given) // 16)
     for start, stop in chunks(given, len(parent)):
-        entries = pick(growth.rng.random(stop - start), _seen(growth, start, stop))
+        seen = np.arange(start, stop)
+        seen = seen if growth.one_per_step else seen_by(growth.step, start, stop)
+        entries = pick(growth.rng.random(stop - start), seen)
         chosen = parent[start:stop]
         chosen |= entries >> 1  # newcomers hold 0, or −1 if they plant
         follow(start, ((entries & 1) < (chosen >= 0)).nonzero()[0], parent)
-
-
-def _seen(growth: Growth, start: int, stop: int) -> Ints:
-    """How many vertices each of these newcomers can see: those of earlier steps."""
-    seen = np.arange(start, stop)
-    if growth.one_per_step:
-        return seen
-    step = growth.step
-    seen[1:] *= step[start + 1 : stop] != step[start : stop - 1]
-    seen[0] = step.searchsorted(step[start])
-    return np.maximum.accumulate(seen)
 
 
 def _picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
@@ -77,7 +69,7 @@ def _even_picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
     return pick
 
 
-@kernel
+@compiled_loop
 def _follow(start: int, newcomers: Ints, parent: Ints) -> None:
     """These landed on a vertex's mass, which leads to that vertex's parent."""
     for i in newcomers:
@@ -103,7 +95,7 @@ def _choose_roots(growth: Growth) -> None:
         )
 
 
-@kernel
+@compiled_loop
 def _plant(
     v: int, given: int, uniforms: Floats, vertices: Vertices, totals: _Totals
 ) -> _Totals:

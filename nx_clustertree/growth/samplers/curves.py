@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core import extended
 from ...core.checks import ParameterError
-from ...core.compiled import CHUNK, kernel_helper
+from ...core.compiled import CHUNK, loop_helper
 from ...core.extended import ExtendedFloat, ExtendedFloats
 from ...core.types import Ints
 from ..pull import MAX_AGES, Aging, Pull
@@ -33,7 +33,7 @@ class Ages(NamedTuple):
     """The age at which the formula is highest."""
 
 
-@kernel_helper
+@loop_helper
 def aging(ages: Ages, age: int, ceiling: bool) -> ExtendedFloat:
     if age <= len(ages.ceilings):
         return ages.ceilings[age - 1] if ceiling else ages.values[age - 1]

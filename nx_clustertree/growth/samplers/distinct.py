@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.compiled import CHUNK, kernel
+from ...core.compiled import CHUNK, compiled_loop
 from ...core.types import Floats, Ints
 from . import general
 from .lookup import Lookup
@@ -111,7 +111,7 @@ class _Progress(NamedTuple):
     seen: int
 
 
-@kernel
+@compiled_loop
 def _keep_distinct(
     picks: Ints, stop: int, links: Linked, picked_by: Ints, progress: _Progress
 ) -> _Progress:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core import extended
 from ...core.checks import ParameterError
-from ...core.compiled import CHUNK, kernel, kernel_helper
+from ...core.compiled import CHUNK, compiled_loop, loop_helper
 from ...core.extended import ExtendedFloat, ExtendedFloats
 from ...core.types import Ints
 from ...masses.laws import member_mass
@@ -54,7 +54,7 @@ _NO_WEIGHT, _NO_SCALE = 1, 2
 
 def attach(growth: Growth) -> None:
     links, weights, curves = growth.linked, growth.weights, growth.curves
-    n, rescaling, rng = len(links.step), growth.rescaling(), growth.kernel_rng()
+    n, rescaling, rng = len(links.step), growth.rescaling(), growth.loop_rng()
     planters = {None: 0, "constant": 1, "per_vertex": n}[weights.planting_kind]
     clusters = _Clusters(
         growth.masses.own.copy(), np.zeros(n, np.int32), curves.scales,
@@ -91,7 +91,7 @@ def _no_weight(v: int, step: Ints) -> str:
     )
 
 
-@kernel
+@compiled_loop
 def _attach(
     stop: int,
     links: Linked,
@@ -170,19 +170,19 @@ def _attach(
     return _Progress(v, link, counted, seen, 0)
 
 
-@kernel_helper
+@loop_helper
 def _is_weighted_root(v: int, links: Linked, clusters: _Clusters) -> bool:
     return clusters.root_weight > 0 and links.parent[links.first[v]] < 0
 
 
-@kernel_helper
+@loop_helper
 def _renew(
     slots: Picker, slot: int, now: int, links: Linked, clusters: _Clusters, ages: Ages
 ) -> None:
     urn.put(slots.urn, slot, _weight(slot, now, links, clusters, ages, True))
 
 
-@kernel_helper
+@loop_helper
 def _weight(
     slot: int, now: int, links: Linked, clusters: _Clusters, ages: Ages, ceiling: bool
 ) -> ExtendedFloat:

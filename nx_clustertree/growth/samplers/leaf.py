@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import CHUNK, kernel, kernel_helper
+from ...core.compiled import CHUNK, compiled_loop, loop_helper
 from ...core.extended import ExtendedFloats
 from ...core.types import Array, Floats, Ints
 from ...masses.laws import member_mass
@@ -75,14 +75,14 @@ def attach(growth: Growth) -> None:
         clusters, leaves, parent, growth.masses.member, own
     )
 
-    rescaling, rng = growth.rescaling(), growth.kernel_rng()
+    rescaling, rng = growth.rescaling(), growth.loop_rng()
     loop, progress = _attach.over(5 * (n - given)), _Progress(given, given, 0)
     while unborn := n - progress.newcomer:
         uniforms = growth.rng.random(min(2 * unborn, CHUNK))
         progress = loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
 
 
-@kernel
+@compiled_loop
 def _open_first_clusters(
     clusters: _Clusters,
     leaves: Ints,
@@ -105,7 +105,7 @@ def _open_first_clusters(
     clusters.used[0], clusters.used[1] = slot + 1, len(leaves)
 
 
-@kernel
+@compiled_loop
 def _attach(
     uniforms: Floats,
     vertices: Vertices,
@@ -166,7 +166,7 @@ def _attach(
     return _Progress(v, wave_start, count)
 
 
-@kernel_helper
+@loop_helper
 def _end_wave(
     clusters: _Clusters, wave: _Wave, masses: Masses, wave_start: int, count: int
 ) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import CHUNK, kernel, kernel_helper
+from ...core.compiled import CHUNK, compiled_loop, loop_helper
 from ...core.extended import ExtendedFloats
 from ...core.types import Ints
 from ...masses.laws import member_mass
@@ -48,7 +48,7 @@ class _Progress(NamedTuple):
 
 def attach(growth: Growth) -> None:
     """The given vertices must have a link."""
-    links, rescaling, rng = growth.linked, growth.rescaling(), growth.kernel_rng()
+    links, rescaling, rng = growth.linked, growth.rescaling(), growth.loop_rng()
     n, count = len(links.step), len(links.parent)
     mass, members = growth.masses.own.copy(), np.empty(count, np.int32)
     clusters = _Clusters(mass, members, *np.zeros((5, n), np.int32))
@@ -59,7 +59,7 @@ def attach(growth: Growth) -> None:
         progress = loop(links, clusters, slots, progress, rescaling, rng)
 
 
-@kernel
+@compiled_loop
 def _attach(
     links: Linked,
     clusters: _Clusters,
@@ -106,7 +106,7 @@ def _attach(
     return _Progress(v, link, seen, leaves, oldest_leaf)
 
 
-@kernel_helper
+@loop_helper
 def _trial(clusters: _Clusters, slots: Picker, v: int, rng: np.random.Generator) -> int:
     """A leaf that `v` has not picked yet, or −1 to try again."""
     mass, members, size, start, stop, leaves, picked_by = clusters
@@ -131,7 +131,7 @@ def _trial(clusters: _Clusters, slots: Picker, v: int, rng: np.random.Generator)
     return -1
 
 
-@kernel_helper
+@loop_helper
 def _end_wave(
     links: Linked, clusters: _Clusters, slots: Picker, wave_start: int, wave_stop: int
 ) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.compiled import BREAK_EVEN, kernel, kernel_helper
+from ...core.compiled import BREAK_EVEN, compiled_loop, loop_helper
 from ...core.types import Floats, Ints
 
 
@@ -32,7 +32,7 @@ class Lookup:
         return found
 
 
-@kernel_helper
+@loop_helper
 def bisect(sums: Floats, x: float, low: int, high: int) -> int:
     """The first index from `low` whose sum is above x, or else `high`."""
     while low < high:
@@ -44,7 +44,7 @@ def bisect(sums: Floats, x: float, low: int, high: int) -> int:
     return low
 
 
-@kernel
+@compiled_loop
 def _fill_guide(sums: Floats, scale: float, guide: Ints) -> None:
     """guide[b] counts the sums that lie in buckets below b."""
     for i in range(len(sums)):
@@ -55,7 +55,7 @@ def _fill_guide(sums: Floats, scale: float, guide: Ints) -> None:
         guide[bucket] = below
 
 
-@kernel
+@compiled_loop
 def _search(
     sums: Floats, scale: float, guide: Ints, points: Floats, found: Ints
 ) -> None:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import kernel_helper
+from ...core.compiled import loop_helper
 from ...core.extended import ExtendedFloat
 from ...core.types import Floats, Ints
 from ...masses.laws import log_stable
@@ -56,14 +56,14 @@ def empty(
     )  # fmt: skip
 
 
-@kernel_helper
+@loop_helper
 def is_empty(picker: Picker) -> bool:
     if picker.urn.sizes[0] or picker.urn.outliers[1]:
         return False
     return len(picker.drawn) == 0 or picker.drawn[1] == 0
 
 
-@kernel_helper
+@loop_helper
 def trial(picker: Picker, rng: np.random.Generator) -> tuple[int, bool]:
     """A slot, or −1 to try again, and whether it comes from the urn."""
     if len(picker.drawn) and _drawn_masses_win(picker, rng):
@@ -71,7 +71,7 @@ def trial(picker: Picker, rng: np.random.Generator) -> tuple[int, bool]:
     return urn.trial(picker.urn, rng.random() * urn.bound(picker.urn), rng), True
 
 
-@kernel_helper
+@loop_helper
 def _drawn_masses_win(picker: Picker, rng: np.random.Generator) -> bool:
     """Run the race to its next event. All times are logarithms."""
     nu, clock = picker.nu, picker.clock[0]
@@ -88,17 +88,17 @@ def _drawn_masses_win(picker: Picker, rng: np.random.Generator) -> bool:
     return again < fresh or psi == math.inf
 
 
-@kernel_helper
+@loop_helper
 def _log_wait(rate: ExtendedFloat, rng: np.random.Generator) -> float:
     return math.log(rng.standard_exponential() + 1e-300) - extended.to_log(rate)
 
 
-@kernel_helper
+@loop_helper
 def _exp(log: float, most: float) -> float:
     return min(math.exp(min(log, extended.LOG_HUGE)), most)
 
 
-@kernel_helper
+@loop_helper
 def draw_mass(
     picker: Picker, slot: int, shape: ExtendedFloat, rng: np.random.Generator
 ) -> None:
@@ -130,13 +130,13 @@ def draw_mass(
     mark_stale(picker, slot)
 
 
-@kernel_helper
+@loop_helper
 def mark_stale(picker: Picker, slot: int) -> None:
     picker.stale[picker.counts[1]] = slot
     picker.counts[1] += 1
 
 
-@kernel_helper
+@loop_helper
 def begin_wave(picker: Picker) -> int:
     """Forget the last wave's draw. The caller renews this many of `stale`."""
     count, picker.counts[1] = picker.counts[1], 0
@@ -147,7 +147,7 @@ def begin_wave(picker: Picker) -> int:
     return count
 
 
-@kernel_helper
+@loop_helper
 def set_aside(picker: Picker, slot: int, kept: float) -> None:
     """Keep only a share of the weight of a slot that was just hit."""
     if len(picker.drawn):
@@ -159,7 +159,7 @@ def set_aside(picker: Picker, slot: int, kept: float) -> None:
     _put(picker, slot, extended.times(weight, kept))
 
 
-@kernel_helper
+@loop_helper
 def restore(picker: Picker) -> int:
     """Undo each `set_aside`, and say how many of `aside` those were."""
     count, picker.counts[0] = picker.counts[0], 0
@@ -168,7 +168,7 @@ def restore(picker: Picker) -> int:
     return count
 
 
-@kernel_helper
+@loop_helper
 def _put(picker: Picker, slot: int, weight: ExtendedFloat) -> None:
     if len(picker.drawn):
         sum_tree.put(picker.drawn, slot, weight)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import chunks, kernel
+from ...core.compiled import chunks, compiled_loop
 from ...core.extended import ExtendedFloat
 from ...core.types import Floats
 from ...masses.laws import member_mass
@@ -43,7 +43,7 @@ def attach(growth: Growth) -> None:
     rescaling, wave_urn, rng = (
         growth.rescaling(),
         growth.wave_urn(),
-        growth.kernel_rng(),
+        growth.loop_rng(),
     )
     sums = np.zeros(2 * n + 1)
     running = _RunningSum(
@@ -75,7 +75,7 @@ def _pick_among_settled(growth: Growth, sums: Floats, first: int, end: int) -> N
         parent[start:stop] = above + (entries & 1) * (vertices - above)
 
 
-@kernel
+@compiled_loop
 def _attach(
     start: int,
     uniforms: Floats,

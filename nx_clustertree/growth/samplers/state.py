@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.checks import refuse
-from ...core.compiled import kernel_helper
+from ...core.compiled import loop_helper
 from ...core.extended import ExtendedFloats
 from ...core.types import Floats, Ints
 from ...masses.laws import Gamma, MassLaw, Mean
@@ -32,7 +32,7 @@ class Masses(NamedTuple):
 
 
 class Vertices(NamedTuple):
-    """The tree, for a kernel."""
+    """The tree, for a compiled loop."""
 
     parent: Ints
     step: Ints
@@ -40,7 +40,7 @@ class Vertices(NamedTuple):
 
 
 class Linked(NamedTuple):
-    """The network, for a kernel. `parent` has each link's target."""
+    """The network, for a compiled loop. `parent` has each link's target."""
 
     parent: Ints
     first: Ints
@@ -166,8 +166,8 @@ class Growth:
         size = len(self.parent) if self.restaurant else 0
         return WaveUrn(np.zeros(size, np.int8), *self.restaurant or (0.0, 0.0))
 
-    def kernel_rng(self) -> np.random.Generator:
-        """numba does not lock a Generator, so kernels never draw from the caller's."""
+    def loop_rng(self) -> np.random.Generator:
+        """numba does not lock a Generator, so loops never draw from the caller's."""
         return np.random.default_rng(self.rng.integers(2**63, size=2))
 
 
@@ -183,7 +183,7 @@ def without_unused(growth: Growth) -> Growth:
     return replace(growth, links=links, masses=masses)
 
 
-@kernel_helper
+@loop_helper
 def earlier_pick_to_copy(
     urn: WaveUrn, v: int, wave_start: int, total_shape: float, uniform: float
 ) -> int:

@@ -8,7 +8,7 @@ parts, never adjusted by a difference, so a vast weight leaves no trace when it 
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import kernel_helper
+from ...core.compiled import loop_helper
 from ...core.types import Floats
 
 
@@ -17,12 +17,12 @@ def empty(capacity: int) -> Floats:
     return np.zeros(2 << capacity.bit_length())
 
 
-@kernel_helper
+@loop_helper
 def get(tree: Floats, slot: int) -> float:
     return tree[(len(tree) >> 1) + slot]
 
 
-@kernel_helper
+@loop_helper
 def put(tree: Floats, slot: int, weight: float) -> None:
     node = (len(tree) >> 1) + slot
     while node and tree[node] != weight:
@@ -31,7 +31,7 @@ def put(tree: Floats, slot: int, weight: float) -> None:
         node >>= 1
 
 
-@kernel_helper
+@loop_helper
 def pick(tree: Floats, uniform: float) -> int:
     """The slot at the fraction `uniform` of the total, or −1 if rounding misses all."""
     half, total, node = len(tree) >> 1, tree[1], 1

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import kernel_helper
+from ...core.compiled import loop_helper
 from ...core.extended import ExtendedFloat
 from ...core.types import Array, Floats, Ints
 from . import sum_tree
@@ -53,7 +53,7 @@ def empty(capacity: int, heavy: float) -> Urn:
     )  # fmt: skip
 
 
-@kernel_helper
+@loop_helper
 def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
     """Set the weight of a slot: take it out of its bin, and add it to the right one."""
     unit, outliers, load, sizes, start, room, pool, bin_of, place, share = urn
@@ -90,7 +90,7 @@ def put(urn: Urn, slot: int, weight: ExtendedFloat) -> None:
     sizes[0] += 1 << new
 
 
-@kernel_helper
+@loop_helper
 def _repack(urn: Urn) -> None:
     """Lay the bins out afresh, each with room to double, leaving no gaps."""
     urn.start[0] = 0
@@ -102,27 +102,27 @@ def _repack(urn: Urn) -> None:
             urn.pool[urn.start[urn.bin[slot]] + urn.place[slot]] = slot
 
 
-@kernel_helper
+@loop_helper
 def get(urn: Urn, slot: int) -> ExtendedFloat:
     if urn.bin[slot] > 0:
         return urn.share[slot] * (1 << urn.bin[slot]) * urn.unit
     return sum_tree.get(urn.outliers, slot)
 
 
-@kernel_helper
+@loop_helper
 def total(urn: Urn) -> ExtendedFloat:
     """`bound` as a weight."""
     return extended.add(urn.sizes[0] * urn.unit, urn.outliers[1])
 
 
-@kernel_helper
+@loop_helper
 def bound(urn: Urn) -> float:
     """The weight, in units, that a trial picks from."""
     bins, rest = urn.sizes[0], urn.outliers[1]
     return bins + (min(extended.ratio(rest, urn.unit), extended.HUGE) if rest else 0.0)
 
 
-@kernel_helper
+@loop_helper
 def trial(urn: Urn, x: float, rng: np.random.Generator) -> int:
     """The slot that lies x units into the `bound`, or −1 if it is rejected."""
     load = urn.load
