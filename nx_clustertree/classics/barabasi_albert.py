@@ -16,6 +16,7 @@ from ..core.seeds import Seed
 from ..core.types import Array
 from ..growth.bare import attach_by_shapes
 from ..trees.arrays import TreeArrays
+from ..trees.base_arrays import Arrays
 from ..trees.columns import to_values
 from ..trees.graph_arrays import Ends, GraphArrays
 from ..trees.output import check_edges, check_size, deliver, wants_arrays
@@ -30,7 +31,7 @@ def barabasi_albert_graph(
     n: float,
     m: int,
     seed: Seed = None,
-    initial_graph: nx.Graph | None = None,
+    initial_graph: nx.Graph | Arrays | None = None,
     *,
     create_using: Any = None,
 ) -> Any:
@@ -53,7 +54,8 @@ def barabasi_albert_graph(
         size. As in networkx, one whose number is in use merges with that vertex.
     create_using : graph class, graph, GraphArrays or TreeArrays, default nx.Graph
         Not directed, and no multigraph. `TreeArrays` needs ``m=1``. With an
-        `initial_graph`, only the two classes of arrays have an effect.
+        `initial_graph`, only the two classes of arrays have an effect, and they cannot
+        hold a directed cycle, a self-loop or parallel edges.
 
     Returns
     -------
@@ -99,6 +101,8 @@ def barabasi_albert_graph(
         kind = nx.Graph if create_using is None else create_using
         return deliver(_grown_arrays(star, n, m, rng), kind)
 
+    if isinstance(initial_graph, Arrays):
+        initial_graph = initial_graph.to_networkx(nx.Graph)
     _check_initial_graph(initial_graph, n, m)
     if any(map(initial_graph.__contains__, range(given, n))):
         # Merged vertices are no model of ours, so networkx's own loop has to run.

@@ -3,7 +3,8 @@
 A loop takes numbers, contiguous arrays, named tuples of those, and a Generator. It
 may only index its arrays, since the interpreter is handed them as memoryviews, which it
 reads several times faster. It must compute the same bits either way, so that a seed
-gives one tree. numba cannot read the operator ``:=``.
+gives one tree. numba cannot read the operator ``:=``. Return only numbers or a plain
+tuple of them, since numba crashes if Ctrl-C arrives while it builds a named one.
 """
 
 import threading

@@ -12,6 +12,7 @@ from ..core.runtime import allows_underflow
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
 from ..trees.arrays import TreeArrays
+from ..trees.one_link import refuses_m
 from ..trees.output import Result, check_size, deliver
 from ..trees.walks import sum_from_root
 from .divergence import DEFAULT_C, MAX_LATENESS, Divergence, Rate
@@ -26,6 +27,7 @@ MAX_SIGMA = 1e300
 
 
 @allows_underflow
+@refuses_m("cluster_free_graph(n, m), or for forks of many branches, theta")
 def dirichlet_diffusion_tree(
     n: float,
     *,

@@ -32,7 +32,7 @@ class InitialGraph:
     """What a new graph inherits from the one that it grows from."""
 
     def __init__(self, G: AnyGraph, n: int, model: GrowthModel, as_tree: bool) -> None:
-        self._tree = tree = as_network(G, "initial_graph")
+        self._tree = tree = as_network(G, "initial_graph", trusts_arrows=not as_tree)
         self._weights, self._as_tree, self.links = model.weights, as_tree, tree.links
         if as_tree and not tree.is_forest:
             raise ParameterError(

@@ -223,8 +223,8 @@ def value_at(name: str, curve: Curve, point: int) -> Any:
     """Call a user's function, and check that it gives a weight."""
     try:
         value = curve(point)
-    except OverflowError:
-        value = np.inf
+    except OverflowError as error:
+        raise ParameterError(f"{name}({point}) overflows: {error}") from error
     if not _is_weight(value):
         raise checks.refuse(f"{name}({point})", "a finite number from 0 up", value)
     return value

@@ -1,8 +1,6 @@
 """The ``m`` argument: how many links each newcomer asks for."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +10,6 @@ from ..core.types import Ints
 from ..trees.links import Links
 from .rule import Rule
 from .waves import Waves
-
-Generator = TypeVar("Generator", bound=Callable[..., Any])
 
 
 class Quota:
@@ -57,25 +53,3 @@ class Quota:
     def roots(self) -> Ints:
         """The newcomers that ask for no link, counted from the first newcomer."""
         return np.flatnonzero(self._wanted == 0)
-
-
-def refuses_m(instead: str) -> Callable[[Generator], Generator]:
-    """Let a tree generator answer an `m`, by name or as networkx takes it."""
-
-    def decorate(generator: Generator) -> Generator:
-        @wraps(generator)
-        def checked(*args: Any, **keywords: Any) -> Any:
-            if len(args) > 1 or "m" in keywords:
-                raise _MisplacedM(
-                    f"{generator.__name__} gives each vertex one link, and takes only "
-                    f"n by position. For m links, use {instead}"
-                )
-            return generator(*args, **keywords)
-
-        return cast(Generator, checked)
-
-    return decorate
-
-
-class _MisplacedM(ParameterError, TypeError):
-    """A TypeError too, as for any argument that a function does not have."""

@@ -222,9 +222,14 @@ class Arrays(ABC):
         return cls._of(listed)
 
 
-def read(G: nx.Graph | Arrays, name: str) -> Listed:
-    """Whatever the user passed as the argument `name`."""
-    return G._rechecked()._listed() if isinstance(G, Arrays) else read_graph(G, name)
+def read(G: nx.Graph | Arrays, name: str, trusts_arrows: bool = False) -> Listed:
+    """Whatever the user passed as the argument `name`.
+
+    With `trusts_arrows`, edges are not turned round just because that makes a forest.
+    """
+    if isinstance(G, Arrays):
+        return G._rechecked()._listed()
+    return read_graph(G, name, trusts_arrows)
 
 
 def _as_dict(name: str, mapping: Any) -> dict[Any, Any]:

@@ -21,13 +21,14 @@ from .roots import Listing, by_seniority, paths_point_to_parents
 from .walks import ranks
 
 
-def to_links(listing: Listing) -> tuple[Links, Ints]:
+def to_links(listing: Listing, trusts_arrows: bool) -> tuple[Links, Ints]:
     """A graph's links, and for each its place among the listed edges, or −1."""
     G, labels, data, source, target = listing
     refuse_loops(labels, source, target)
     step = to_steps(data.get("step"), labels)
     if G.is_directed():
-        ends = (source, target) if _points_to_older(listing, step) else (target, source)
+        is_forward = _points_to_older(listing, step, trusts_arrows)
+        ends = (source, target) if is_forward else (target, source)
         return Links.of_edges(len(labels), *ends)
     if (parent := _parents(listing, step)) is not None:
         kept = np.flatnonzero(target == parent[source])
@@ -62,11 +63,13 @@ def steps_fall(step: Array | None, source: Ints, target: Ints) -> bool | None:
     return None if falls == rises else falls
 
 
-def _points_to_older(listing: Listing, step: Array | None) -> bool:
+def _points_to_older(listing: Listing, step: Array | None, trusts_arrows: bool) -> bool:
     G, _, _, source, target = listing
     if (falls := steps_fall(step, source, target)) is not None:
         return falls
-    if not len(source) or np.bincount(target).max() > 1 or _records_network(G.graph):
+    if trusts_arrows or _records_network(G.graph):
+        return True
+    if not len(source) or np.bincount(target).max() > 1:
         return True
     return np.bincount(source).max() == 1 and paths_point_to_parents(listing)
 

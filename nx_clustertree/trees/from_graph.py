@@ -42,7 +42,7 @@ class Gathered(Mapping[Any, Array]):
         return sum(1 for _ in self)
 
 
-def read_graph(G: Any, name: str) -> Listed:
+def read_graph(G: Any, name: str, trusts_arrows: bool) -> Listed:
     """The graph in node order. A directed cycle is not looked for here."""
     if not isinstance(G, nx.Graph):
         raise refuse(name, "a networkx graph, a TreeArrays or a GraphArrays", G)
@@ -67,7 +67,8 @@ def read_graph(G: Any, name: str) -> Listed:
 
     if G.is_multigraph():
         _refuse_parallel_edges(G)
-    links, edge = to_links(Listing(G, labels, vertex_data, source, target))
+    listing = Listing(G, labels, vertex_data, source, target)
+    links, edge = to_links(listing, trusts_arrows)
     rows_by_edge = Gathered(partial(_edge_rows, G, adjacency))
     return Listed(links, labels, vertex_data, Rearranged(rows_by_edge, edge), G.graph)
 

@@ -13,7 +13,7 @@ __all__ = ["AnyGraph", "Network", "as_network"]
 AnyGraph: TypeAlias = nx.Graph | Arrays
 
 
-def as_network(G: AnyGraph, name: str = "G") -> Network:
+def as_network(G: AnyGraph, name: str = "G", trusts_arrows: bool = False) -> Network:
     """G in order of birth, as a `Rooted` if it is a forest."""
-    listed = read(G, name)
+    listed = read(G, name, trusts_arrows)
     return (Rooted if listed.links.is_forest else Network)(listed, name)

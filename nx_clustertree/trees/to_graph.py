@@ -63,8 +63,8 @@ def check_memory(n: int, edges: int) -> None:
 def _out_of_memory(n: int, edges: int) -> MemoryError:
     return MemoryError(
         f"a networkx graph of {n:,} vertices needs about "
-        f"{(750 * n + 250 * edges) / 1e9:.1f} GB of memory, which this process cannot "
-        f"have: create_using=nxc.{'Graph' if edges > n else 'Tree'}Arrays takes less"
+        f"{(750 * n + 250 * edges) / 1e9:.3g} GB or more, which this process cannot "
+        f"have: create_using=nxc.TreeArrays or nxc.GraphArrays takes less"
     )
 
 

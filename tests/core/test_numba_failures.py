@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -65,7 +66,7 @@ def test_a_cache_that_is_damaged_unwritable_or_out_of_date(run, tmp_path):
     assert run(SPLITS + REPORT) == [tree, "0"]
     assert run(SPLITS + REPORT) == [tree, "1"]
 
-    helpers = tmp_path / "nx_clustertree/diffusion/split_law.py"
+    helpers = tmp_path / "nx_clustertree/diffusion/branches.py"
     helpers.write_text(helpers.read_text().replace("(k + a) /", "(k + a + 0.01) /"))
     assert run(SPLITS + REPORT)[0] != tree
 
@@ -89,3 +90,27 @@ except KeyboardInterrupt:
     print(grow(), len(loop._compiled.signatures))
 """
     assert run(SPLITS + script) == [expected(SPLITS), "1"]
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_ctrl_c_while_a_loop_runs():
+    script = """
+import signal, nx_clustertree as nxc
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for generator, keywords in [
+    (nxc.cluster_leaf_tree, {}),
+    (nxc.cluster_leaf_graph, {"m": 2}),
+    (nxc.cluster_free_graph, {"m": 5}),
+    (nxc.cluster_free_tree, {"aging": nxc.Aging(1)}),
+    (nxc.cluster_free_tree, {"rate": 2, "mass_mode": "redrawn"}),
+]:
+    generator(300_000, create_using=nxc.GraphArrays, **keywords)
+    for delay in range(5, 40, 5):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, delay / 1000)
+            while True:
+                generator(300_000, create_using=nxc.GraphArrays, **keywords)
+        except KeyboardInterrupt:
+            pass
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=600)

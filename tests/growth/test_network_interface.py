@@ -40,6 +40,8 @@ BAD = [
     (free, {"aging": lambda age: np.nan}, r"aging\(1\)"),
     (free, {"aging": lambda age: age > 1}, "every weight is 0"),
     (free, {"aging": lambda age: 1, "rate": 1e-9}, "10,000,000 steps"),
+    (free, {"aging": nxc.Aging(0, 1000), "rate": 1e-9}, "longest gap"),
+    (free, {"kernel": lambda k: 10.0 ** (400 * k)}, r"kernel\(1\) overflows"),
     *[(free, {"root_weight": bad}, "root_weight") for bad in (0, np.inf, "1", True)],
     (free, {"beta": 0, "initial_graph": diamond(), **PULL}, "beta must be positive"),
 ]
@@ -69,6 +71,11 @@ def test_tree_generators_say_what_takes_m(generator, instead):
     ):
         with pytest.raises(nxc.ParameterError, match=instead):
             call()
+
+
+def test_a_diffusion_tree_has_no_m():
+    with pytest.raises(nxc.ParameterError, match="theta"):
+        nxc.dirichlet_diffusion_tree(9, m=3)
 
 
 @pytest.mark.parametrize("generator", [free, leaf])
@@ -148,3 +155,30 @@ def test_an_added_link_is_noticed():
     G.add_edge(8, next(v for v in range(8) if v not in G[8]))
     with pytest.raises(nxc.ParameterError, match="edited"):
         nxc.attachment_probabilities(G)
+
+
+@pytest.mark.parametrize("generator", [free, leaf])
+@pytest.mark.parametrize("edges", [[(2, 0), (2, 1)], [("a", "b"), ("a", "c")]])
+def test_an_initial_graph_keeps_its_arrows(generator, edges):
+    assert set(edges) <= set(generator(5, 2, initial_graph=nx.DiGraph(edges)).edges)
+
+
+def test_ages_must_fit_an_integer():
+    start = nxc.TreeArrays([-1, 0], {"step": [1 - 2**62, 2**62 - 1]})
+    with pytest.raises(nxc.ParameterError, match="ages must be below"):
+        free(4, 2, aging=nxc.Aging(1), initial_graph=start)
+
+
+def test_a_degree_law_takes_a_kernel_that_needs_ints():
+    law, same = (
+        nxc.degree_law("free", mass_mode="mean", kernel=kernel)
+        for kernel in (lambda k: 1 + (k.bit_length() > 1), lambda k: 1 + (k > 1))
+    )
+    assert law.pmf([0, 1, 5]) == pytest.approx(same.pmf([0, 1, 5]))
+
+
+def test_barabasi_albert_grows_on_from_arrays():
+    start = nxc.barabasi_albert_graph(9, 2, create_using=nxc.GraphArrays)
+    G = nxc.barabasi_albert_graph(12, 2, initial_graph=start)
+    assert G.number_of_edges() == 20
+    assert all(G.has_edge(*edge) for edge in start.edges.tolist())

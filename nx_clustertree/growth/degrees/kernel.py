@@ -168,11 +168,15 @@ def _scan(log_kernel: Callable[[Array], Floats]) -> Floats:
     """log K at the first degrees and on the grid.
 
     No vertex gets past a 0, so a user's function need not be defined beyond one. It
-    gets the grid as floats, since a power with such an int would never finish.
+    gets the grid as floats if it can take them, since a power with such an int would
+    never finish.
     """
     logs = np.full(_HEAD + len(_GRID), -np.inf)
     for i, k in enumerate([*range(_HEAD), *_GRID.tolist()]):
-        (logs[i],) = log_kernel(np.array([k]))
+        try:
+            (logs[i],) = log_kernel(np.array([k]))
+        except (TypeError, AttributeError):
+            (logs[i],) = log_kernel(np.array([int(k)], object))
         if logs[i] == -np.inf:
             break
         if logs[i] - math.log1p(k) > logs[0] + 500:  # stop before it overflows

@@ -14,11 +14,11 @@ from ...core.types import Ints
 from ...masses.laws import Gamma, Law
 from ...masses.scipy_laws import DistributionLike
 from ...trees.network import AnyGraph, Network
+from ...trees.one_link import refuses_m
 from ...trees.output import Result
 from ..grow import grow
 from ..model import GrowthModel, MassMode, growth_model
 from ..pull import Curve
-from ..quota import refuses_m
 from ..weights import Planting, Weights
 from .free import Free
 

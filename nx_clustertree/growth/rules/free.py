@@ -13,12 +13,12 @@ from ...core.types import Ints
 from ...masses.laws import Law
 from ...masses.scipy_laws import DistributionLike
 from ...trees.network import AnyGraph, Network
+from ...trees.one_link import refuses_m
 from ...trees.output import Result
 from ..grow import grow
 from ..history import History
 from ..model import MassMode, growth_model
 from ..pull import Curve
-from ..quota import refuses_m
 from ..rule import Rule
 from ..samplers import batch, distinct, general, running_sum
 from ..samplers.state import Growth

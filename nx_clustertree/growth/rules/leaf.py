@@ -16,12 +16,12 @@ from ...masses.laws import Law, Mean
 from ...masses.scipy_laws import DistributionLike
 from ...trees.links import Links
 from ...trees.network import AnyGraph, Network
+from ...trees.one_link import refuses_m
 from ...trees.output import Result
 from ..grow import grow
 from ..leaf_history import LeafHistory
 from ..model import GrowthModel, MassMode, growth_model
 from ..pull import Pull
-from ..quota import refuses_m
 from ..rule import Rule
 from ..samplers import general, leaf, ledger
 from ..samplers.curves import Curves

@@ -90,15 +90,14 @@ def _choose_roots(growth: Growth) -> None:
     for start, stop in chunks(0, len(parent)):
         part = Masses(*(np.maximum(each[start:stop], 0.0) for each in masses))
         uniforms = growth.rng.random(stop - start)
-        totals = plant(
-            start, growth.given, uniforms, Vertices(parent, step, part), totals
-        )
+        vertices = Vertices(parent, step, part)
+        totals = _Totals(*plant(start, growth.given, uniforms, vertices, totals))
 
 
 @compiled_loop
 def _plant(
     v: int, given: int, uniforms: Floats, vertices: Vertices, totals: _Totals
-) -> _Totals:
+) -> tuple[float, ...]:
     """Make each newcomer from `v` on a root with probability planting / total mass.
 
     The masses in `vertices` begin at v's.
@@ -119,4 +118,4 @@ def _plant(
             cluster_total += own + member
         planting_total += planting
         v += 1
-    return _Totals(cluster_total, planting_total, chance)
+    return cluster_total, planting_total, chance

@@ -16,6 +16,8 @@ from ..pull import MAX_AGES, Aging, Pull
 from ..weights import Weights
 
 _NONE = np.empty(0)
+_MOST_FALL = 1e11
+"""In log A, over one gap. Far beyond it, all other factors would round away."""
 
 
 class Ages(NamedTuple):
@@ -52,8 +54,12 @@ class Curves:
             self.extend_scales()
         if pull.aging is None:
             return
-        oldest = int(step[-1] - step[0]) if len(step) else 0
+        oldest = int(step[-1]) - int(step[0]) if len(step) else 0
+        if oldest >= 2**62:
+            raise ParameterError(f"ages must be below 2**62 steps, not {oldest:,}")
         if isinstance(pull.aging, Aging):
+            if pull.aging.decay * oldest > _MOST_FALL:
+                _check_gaps(pull.aging.decay, step)
             oldest = min(oldest, len(step), CHUNK)
         elif oldest > MAX_AGES:
             raise ParameterError(
@@ -107,3 +113,11 @@ class Curves:
         if isinstance(curve := self.pull.aging, Aging):
             return float(curve._log(curve._crest(int(oldest))))
         return self._highest[oldest - 1]
+
+
+def _check_gaps(decay: float, step: Ints) -> None:
+    if decay * (gap := int(np.diff(step).max())) > _MOST_FALL:
+        raise ParameterError(
+            f"decay × the longest gap between steps may be at most {_MOST_FALL:g}, not "
+            f"{decay:g} × {gap:,}: count the steps in a longer unit, or lower the decay"
+        )

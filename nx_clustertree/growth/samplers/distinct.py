@@ -86,7 +86,9 @@ class _Pool:
             stop = int(step.searchsorted(step[seen + ahead], "right"))
             count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)
             picks = self._pick(count, seen + ahead, int(first[seen]))
-            v, link, seen = progress = loop(picks, stop, links, picked_by, progress)
+            v, link, seen = progress = _Progress(
+                *loop(picks, stop, links, picked_by, progress)
+            )
 
     def _pick(self, count: int, among: int, links_seen: int) -> Ints:
         """Links by their masses, and clusters by their own, with ~v for that of v."""
@@ -114,7 +116,7 @@ class _Progress(NamedTuple):
 @compiled_loop
 def _keep_distinct(
     picks: Ints, stop: int, links: Linked, picked_by: Ints, progress: _Progress
-) -> _Progress:
+) -> tuple[int, ...]:
     """Hand out picks to the newcomers up to `stop`. A link leads to its target."""
     parent, first, step, _ = links
     v, link, seen = progress
@@ -136,4 +138,4 @@ def _keep_distinct(
             if v == stop:
                 break
             end, is_root = first[v + 1], parent[link] < 0
-    return _Progress(v, link, seen)
+    return v, link, seen

@@ -69,8 +69,8 @@ def attach(growth: Growth) -> None:
         slots = picker.empty(n + planters, n, heavy, growth.restaurant)
         progress = progress._replace(seen=0)
         while progress.newcomer < stop:
-            progress = loop(
-                stop, links, clusters, ages, slots, progress, rescaling, rng
+            progress = _Progress(
+                *loop(stop, links, clusters, ages, slots, progress, rescaling, rng)
             )
             if progress.halt == _NO_WEIGHT:
                 raise ParameterError(_no_weight(progress.newcomer, links.step))
@@ -101,7 +101,7 @@ def _attach(
     progress: _Progress,
     rescaling: Rescaling,
     rng: np.random.Generator,
-) -> _Progress:
+) -> tuple[int, ...]:
     """Make a number of trials for the newcomers up to `stop`."""
     parent, first, step, masses = links
     fitness, eta, power = rescaling
@@ -115,7 +115,7 @@ def _attach(
                 if owner >= 0:
                     is_new = 0 < len(clusters.scales) <= clusters.in_degree[owner] + 1
                     if is_new and not _is_weighted_root(owner, links, clusters):
-                        return _Progress(v, link, counted, seen, _NO_SCALE)
+                        return v, link, counted, seen, _NO_SCALE
                     mass = extended.add(clusters.mass[owner], masses.member[counted])
                     clusters.mass[owner] = mass
                     clusters.in_degree[owner] += 1
@@ -134,7 +134,7 @@ def _attach(
             link += 1
         elif picker.is_empty(slots):
             if link == first[v]:
-                return _Progress(v, link, counted, seen, _NO_WEIGHT)
+                return v, link, counted, seen, _NO_WEIGHT
             parent[link] = UNUSED
             link += 1
         else:
@@ -167,7 +167,7 @@ def _attach(
             v += 1
             if v == stop:
                 break
-    return _Progress(v, link, counted, seen, 0)
+    return v, link, counted, seen, 0
 
 
 @loop_helper

@@ -79,7 +79,9 @@ def attach(growth: Growth) -> None:
     loop, progress = _attach.over(5 * (n - given)), _Progress(given, given, 0)
     while unborn := n - progress.newcomer:
         uniforms = growth.rng.random(min(2 * unborn, CHUNK))
-        progress = loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
+        progress = _Progress(
+            *loop(uniforms, vertices, clusters, wave, progress, rescaling, rng)
+        )
 
 
 @compiled_loop
@@ -114,7 +116,7 @@ def _attach(
     progress: _Progress,
     rescaling: Rescaling,
     rng: np.random.Generator,
-) -> _Progress:
+) -> tuple[int, ...]:
     """Make one trial in the urn for each uniform. Each success places a vertex."""
     parent, step, masses = vertices
     cluster_masses, leaves, first, size, untaken, _ = clusters
@@ -163,7 +165,7 @@ def _attach(
         v += 1
         if v == n:
             break
-    return _Progress(v, wave_start, count)
+    return v, wave_start, count
 
 
 @loop_helper

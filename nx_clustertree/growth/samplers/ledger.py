@@ -56,7 +56,7 @@ def attach(growth: Growth) -> None:
     loop = _attach.over(7 * count)
     progress = _Progress(growth.given, int(links.first[growth.given]), 0, 0, 0)
     while progress.newcomer < n:
-        progress = loop(links, clusters, slots, progress, rescaling, rng)
+        progress = _Progress(*loop(links, clusters, slots, progress, rescaling, rng))
 
 
 @compiled_loop
@@ -67,7 +67,7 @@ def _attach(
     progress: _Progress,
     rescaling: Rescaling,
     rng: np.random.Generator,
-) -> _Progress:
+) -> tuple[int, ...]:
     """Make a number of trials."""
     parent, first, step, masses = links
     fitness, eta, power = rescaling
@@ -103,7 +103,7 @@ def _attach(
         link = first[v]
         if v == len(step):
             break
-    return _Progress(v, link, seen, leaves, oldest_leaf)
+    return v, link, seen, leaves, oldest_leaf
 
 
 @loop_helper

@@ -62,7 +62,10 @@ def attach(growth: Growth) -> None:
         running = running._replace(settled=settled)
         for start, stop in chunks(block_start, block_stop):
             uniforms = growth.rng.random((stop - start, 2 if growth.restaurant else 1))
-            running = loop(start, uniforms, vertices, running, rescaling, wave_urn, rng)
+            seen, unit, planting = loop(
+                start, uniforms, vertices, running, rescaling, wave_urn, rng
+            )
+            running = running._replace(seen=seen, unit=unit, planting=planting)
         block_start = block_stop
 
 
@@ -84,7 +87,7 @@ def _attach(
     rescaling: Rescaling,
     wave_urn: WaveUrn,
     rng: np.random.Generator,
-) -> _RunningSum:
+) -> tuple[int, ExtendedFloat, float]:
     """Give a parent to each newcomer from `start` on, one for each row of uniforms."""
     parent, step, (member, own, planting) = vertices
     sums, seen, settled, unit, planting_total, parent_fitness = running
@@ -124,4 +127,4 @@ def _attach(
                 parent_fitness[v] = fitness[parent[v]]
         if len(fitness) and parent[v] >= 0:
             member[v] = member_mass(member[v], eta, parent_fitness[v], power, rng)
-    return _RunningSum(sums, seen, settled, unit, planting_total, parent_fitness)
+    return seen, unit, planting_total
