@@ -4,7 +4,7 @@ A loop takes numbers, contiguous arrays, named tuples of those, and a Generator.
 may only index its arrays, since the interpreter is handed them as memoryviews, which it
 reads several times faster. It must compute the same bits either way, so that a seed
 gives one tree. numba cannot read the operator ``:=``. Return only numbers or a plain
-tuple of them, since numba crashes if Ctrl-C arrives while it builds a named one.
+tuple of them, since numba crashes if a signal handler raises as it builds a named one.
 """
 
 import threading
@@ -58,7 +58,7 @@ class compiled_loop:
 
     def over(self, work: int) -> Callable[..., Any]:
         """The quicker way to run a job."""
-        return self.compiled(work) or self._interpreted
+        return self._uninterrupted if self.compiled(work) else self._interpreted
 
     def compiled(self, work: int) -> Callable[..., Any] | None:
         """The compiled loop, if numba is there to be used and repays loading.
@@ -76,6 +76,11 @@ class compiled_loop:
             with _compiling:
                 self._compiled = self._compiled or _compiler()(self._source, _helpers)
         return self._compiled
+
+    def _uninterrupted(self, *arguments: Any) -> Any:
+        assert self._compiled is not None
+        with interrupts_deferred():  # numba crashes on one while it reads a Generator
+            return self._compiled(*arguments)
 
     def _interpreted(self, *arguments: Any) -> Any:
         return self._source(*map(_as_memoryviews, arguments))

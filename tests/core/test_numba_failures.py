@@ -96,7 +96,7 @@ except KeyboardInterrupt:
 def test_ctrl_c_while_a_loop_runs():
     script = """
 import signal, nx_clustertree as nxc
-signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
 for generator, keywords in [
     (nxc.cluster_leaf_tree, {}),
     (nxc.cluster_leaf_graph, {"m": 2}),
