@@ -105,7 +105,9 @@ def parent_rows(labels: list[Any], above: list[Any], name: RowName) -> Ints:
         raise ParameterError(
             f"{name(rows[labels[first]])} is a duplicate of {name(first)}: "
             "each id must have one row, with one parent. If ids start again in each "
-            "thread, read one thread at a time"
+            "thread, read one thread at a time. If a vertex has several parents, as "
+            "in a list of citations, build the network with "
+            "nx.DiGraph(zip(ids, parents)) and give each vertex a 'step'"
         )
     parent = np.fromiter(map(rows.get, above, repeat(UNKNOWN)), np.int32, len(above))
     find, unmatched = _finder(labels), np.flatnonzero(parent == UNKNOWN)

@@ -430,3 +430,8 @@ def test_a_pandas_column_with_a_zone_is_read_without_a_warning():
     times = pd.Series(pd.date_range("2020-06-01", periods=2, freq="ns", tz="CET"))
     G = nxc.from_table(["a", "b"], [None, "a"], times)
     assert G.nodes["b"] == {"step": 1, "time": "2020-05-31T22:00:00.000000001Z"}
+
+
+def test_a_list_of_citations_is_pointed_to_a_network():
+    with pytest.raises(nxc.ParameterError, match=r"duplicate.*nx\.DiGraph"):
+        nxc.from_table(["b", "c", "c"], ["a", "a", "b"])
