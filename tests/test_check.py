@@ -91,10 +91,20 @@ def test_a_phylogeny_is_measured_from_its_first_fork(stem):
             "cherries": 1,
             "mean_depth": 9 / 4,
             "max_depth": 3,
+            "early_lineages": 2,
             "median_fork_height": 0.4,
             "mean_tip_length": 0.4,
         }
     )
+
+
+def test_a_long_wait_after_the_first_fork_is_seen():
+    T = nxc.dirichlet_diffusion_tree(400, c=2, create_using=nxc.TreeArrays, seed=1)
+    height = T["height"][:-1].copy()
+    height[-1] *= 2.1
+    late = nxc.TreeArrays(np.append(T.parent[:-2], -1), {"height": height})
+    observed, low, _ = nxc.fit_diffusion(late).check(40, seed=1)["early_lineages"]
+    assert observed == 2 < low
 
 
 def test_the_true_model_seldom_misses():

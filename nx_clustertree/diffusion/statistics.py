@@ -31,6 +31,9 @@ def diffusion_statistics(
     if times:
         height = tree.optional("height")
         height = height / height[forks[0]]
+        statistics["early_lineages"] = 1 + int(
+            (children[forks] - 1) @ (height[forks] > 0.5)
+        )
         statistics["median_fork_height"] = float(np.median(height[forks]))
         statistics["mean_tip_length"] = float(height[tree.parent[tips]].mean())
     if positions:

@@ -149,8 +149,9 @@ class Fit:
         A diffusion fit has ``balance`` (how evenly forks share out their tips, from
         near 0 for a comb up to 1), ``cherries`` (forks of just two tips), and the tips'
         ``mean_depth`` and ``max_depth`` below the first fork. With `theta` it has
-        ``polytomies`` and ``max_children``. With `c` it has ``median_fork_height`` and
-        ``mean_tip_length``, as shares of the first fork's height. With `sigma` it has
+        ``polytomies`` and ``max_children``. With `c` it has ``early_lineages`` (those
+        halfway in time from the first fork to the tips), and ``median_fork_height`` and
+        ``mean_tip_length`` as shares of the first fork's height. With `sigma` it has
         ``spread``, the standard deviation of the tips' coordinates.
 
         Examples
