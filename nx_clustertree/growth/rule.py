@@ -27,6 +27,10 @@ class Rule(ABC):
 
     history_class: type[History] | None = None
     """How the rule would have grown a given tree. With None it has no likelihood."""
+    all_are_eligible = False
+    """Whether every cluster can be picked, as kernels, aging and root weights need."""
+    scores_networks = False
+    """Whether its likelihood covers the graphs of its `network_generator`."""
     default_beta = 1.0
     plants = False
     """Whether a newcomer may pick planting mass, and so become a root."""
@@ -63,6 +67,10 @@ class Rule(ABC):
     @property
     def generators(self) -> list[Callable[..., Any]]:
         return list(filter(None, [self.generator, self.network_generator]))
+
+    @property
+    def network_name(self) -> str | None:
+        return getattr(self.network_generator, "__name__", None)
 
     def picks_clusters_once(self, growth: Growth) -> bool:
         """Whether a newcomer's links all go through different clusters.

@@ -97,12 +97,12 @@ def to_numbers(
 def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:
     """A `step` column as integers if all are whole, or else as `to_numbers` has it.
 
-    Datetimes and timedeltas are counted in the unit that `to_clock` gives them.
+    Datetimes and timedeltas are counted in their `common_unit`.
     """
     if column is None or (column.dtype.kind == "i" and column.ndim == 1):
         return column
     if (clock := to_clock("the steps", column)) is not None:
-        ticks, missing = clock.astype(np.int64), np.isnat(clock)
+        ticks, missing = to_ticks(clock, common_unit([clock])), np.isnat(clock)
         return np.where(missing, np.nan, ticks) if missing.any() else ticks
     if column.dtype.kind in "uO" and all(
         isinstance(x, int | np.integer) and abs(int(x)) < 2**63 for x in column
@@ -111,6 +111,16 @@ def to_steps(column: Array | None, labels: Sequence[Any]) -> Array | None:
     step = to_numbers("step", column, labels)
     whole = (abs(step) < 2**63).all() and (step % 1 == 0).all()
     return step.astype(np.int64) if whole else step
+
+
+def common_unit(clocks: Sequence[Array]) -> str:
+    """The longest unit, up to a day, in which all gaps within each clock are whole."""
+    gaps = np.concatenate([np.diff(clock[~np.isnat(clock)]) for clock in clocks])
+    return np.datetime_data(_coarsest(gaps).dtype)[0]
+
+
+def to_ticks(clock: Array, unit: str) -> Ints:
+    return clock.astype(f"{clock.dtype.kind}8[{unit}]").astype(np.int64)
 
 
 def to_clock(name: str, column: Array) -> Array | None:
@@ -127,6 +137,10 @@ def to_clock(name: str, column: Array) -> Array | None:
             return None
         is_ready = kinds == {np.datetime64}
         column = column.astype("M8") if is_ready else _numpy_times(name, column)
+    return _coarsest(column)
+
+
+def _coarsest(column: Array) -> Array:
     for unit in "D", "h", "m", "s", "ms", "us":
         rounded = column.astype(f"{column.dtype.kind}8[{unit}]")
         if ((rounded.astype(column.dtype) == column) | np.isnat(column)).all():

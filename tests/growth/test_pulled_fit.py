@@ -158,7 +158,9 @@ def test_the_summary_compares_with_the_plain_model():
     fit, plain = nxc.fit_growth(G, **ALL), nxc.fit_growth(G)
     assert list(fit.params) == [*PARTS, "mass_mode"]
     assert list(fit.intervals) == list(TRUTH)
+    unweighted = nxc.fit_growth(G, kernel=True, aging=True)
     assert fit.alternatives == {
+        "without root weight": (unweighted.log_likelihood, 4),
         "plain model": (plain.log_likelihood, 1),
         **plain.alternatives,
     }
@@ -278,7 +280,7 @@ def test_params_go_straight_to_the_generator(generator):
         low, high = fit.intervals[name]
         assert low - (high - low) < value < high + (high - low)
     assert generator(50, **fit.params).graph["aging"].startswith("Aging(")
-    assert not fit.notes
+    assert ["rate=0.5" in note or "rate=0.4" in note for note in fit.notes] == [True]
     notes = " ".join(nxc.fit_growth(G, generator, kernel=True).notes)
     assert "aging=Aging(0.7, 0.01), which this fit leaves out" in notes
     assert "root_weight=True" in notes
@@ -294,7 +296,39 @@ def test_records_that_need_mean_masses_to_be_named(scorer):
     ]:
         with pytest.raises(nxc.ParameterError, match=f"{message}.*mass_mode='mean'"):
             scorer(G, rule)
-        assert scorer(G, rule, mass_mode="mean")
+        bare = nx.DiGraph(G.edges)
+        nx.set_node_attributes(bare, dict(G.nodes(data="step")), "step")
+        scores = scorer(G, rule, mass_mode="mean"), scorer(bare, rule)
+        named, unrecorded = (getattr(x, "log_likelihood", x) for x in scores)
+        assert named == pytest.approx(unrecorded)
+
+
+def test_an_end_that_another_limit_would_set_is_infinite():
+    """With uniform attachment, only the ratio of the root weight to beta matters."""
+    G = nxc.cluster_free_tree(200, eta=0, root_weight=9, mass_mode="mean", seed=1)
+    fit = nxc.fit_growth(G, root_weight=True)
+    assert fit.params["eta"] == 1
+    assert fit.intervals["beta"][1] == fit.intervals["root_weight"][1] == math.inf
+
+
+def test_a_ledger_is_not_sent_in_a_circle():
+    G = nxc.cluster_leaf_graph(60, 2, rate=3, mass_mode="mean", seed=1)
+    for rule in "leaf", "forest":
+        with pytest.raises(nxc.ParameterError, match=f"{rule} networks have no like"):
+            nxc.fit_growth(G, rule)
+    notes = " ".join(nxc.fit_growth(G).notes)
+    assert "leaf networks have no likelihood" in notes
+    assert "model='leaf'" not in notes
+
+
+def test_given_roots_are_scored_after_the_record_is_lost(tmp_path):
+    G = nxc.cluster_free_graph(60, np.sign(np.arange(60) % 5), mass_mode="mean", seed=1)
+    nx.write_gexf(G, tmp_path / "G.gexf")
+    H = nx.read_gexf(tmp_path / "G.gexf")
+    with pytest.raises(nxc.ParameterError, match="or model='cluster_free_graph'"):
+        nxc.fit_growth(H, mass_mode="mean")
+    fit = nxc.fit_growth(H, "cluster_free_graph", mass_mode="mean")
+    assert fit.log_likelihood == pytest.approx(nxc.fit_growth(G).log_likelihood)
 
 
 def test_a_network_is_checked():

@@ -119,17 +119,19 @@ class Attachments:
         return self._spells.ageless_totals(logs[None])[0]
 
     def score(
-        self, weights: Weights, pull: Pull, exact: bool = True
+        self, weights: Weights, pull: Pull, exact: bool = True, unit_age: float = 1.0
     ) -> tuple[float, Point]:
         """The log-likelihood, and its derivatives in the parameters of the families.
 
         Those are in the logarithms of the shapes, `at_zero` and `root_weight`. The
         derivatives are meaningless if the kernel or the aging is a plain function.
+        An `Aging` is scaled to be 1 at `unit_age`, which matters only beside a root
+        weight.
         """
         picked = self._picked
         largest = max(x.degree.max(initial=0) for x in (picked, self._passed))
         names, kernel = _kernel_table(weights, pull, np.arange(largest + 1))
-        factor, totals = self._aging(pull, exact)
+        factor, totals = self._aging(pull, exact, unit_age)
 
         def sloped_logs(stints: _Stints) -> Floats:
             logs = kernel[:, stints.degree]
@@ -189,12 +191,14 @@ class Attachments:
         on_joining = on_rest * _share(joining, rest) - tilt
         return float(value), on_link, on_joining, on_rest - on_joining
 
-    def _aging(self, pull: Pull, exact: bool) -> tuple[Factor | None, Totals]:
+    def _aging(
+        self, pull: Pull, exact: bool, unit_age: float
+    ) -> tuple[Factor | None, Totals]:
         """The aging's factor, and the way to sum weights under it."""
         if pull.aging is None:
             return None, Spells.ageless_totals
         if isinstance(pull.aging, Aging):
-            factor = partial(_aging_factor, pull.aging)
+            factor = partial(_aging_factor, pull.aging, unit_age)
             return factor, partial(Spells.smooth_totals, factor=factor, exact=exact)
         if (span := int(self._time.max())) > MAX_AGES:
             raise ParameterError(
@@ -223,8 +227,8 @@ def _kernel_table(
     return ("member", "own"), np.array([logs, 1 - own, own])
 
 
-def _aging_factor(aging: Aging, age: Array) -> list[Floats]:
-    by_power, by_decay = -np.log(age), 1.0 - age
+def _aging_factor(aging: Aging, unit_age: float, age: Array) -> list[Floats]:
+    by_power, by_decay = math.log(unit_age) - np.log(age), unit_age - age
     return [aging.power * by_power + aging.decay * by_decay, by_power, by_decay]
 
 

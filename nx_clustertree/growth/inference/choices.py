@@ -1,4 +1,8 @@
-"""The likelihood when choices go by the shapes: mean masses, or redrawn gamma ones."""
+"""The likelihood when choices go by the shapes: mean masses, or redrawn gamma ones.
+
+`attachments.py` can also score a plain tree with mean masses, but a fit through it
+takes some 45 times as long, since here each choice is reduced to a few numbers once.
+"""
 
 from collections.abc import Sequence
 

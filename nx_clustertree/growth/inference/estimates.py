@@ -1,15 +1,18 @@
 """Which parameters the data can identify, and their best values."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ...core.checks import ParameterError
 from ...core.runtime import with_progress
 from ...fitting.likelihood import Likelihood
 from ...fitting.result import Score
 from ...fitting.search import Point, Range, estimate, interval, ties
 from ...masses.mass_law import MAX_SHAPE, MIN_SHAPE
-from .objective import Plain, weights_at
+from ..pull import MOST_WEIGHT
+from .objective import Plain, Pulled, weights_at
 from .observation import Observation
 
 _SHAPES, ODDS = Range(MIN_SHAPE, MAX_SHAPE), Range(1e-12, 1e12)
@@ -52,7 +55,8 @@ class Estimate:
 
     def _interval(self, name: str) -> tuple[str, tuple[float, float]]:
         """The parameter that a coordinate stands for, and its interval."""
-        f, point, ranges = self.objective, dict(self.point), dict(self.ranges)
+        f, point = self.objective.with_axis(name, dict(self.point))
+        ranges = self.ranges | f.ranges
         if name == "odds" and "beta" in ranges:
             name, point["delta"] = "delta", weights_at(point).own
             del point["beta"]
@@ -107,6 +111,25 @@ def from_choices(f: Plain, seen: Observation, has_scale: bool = False) -> Estima
         return _best(f, plants, {}, zero_eta, *others)
     uniform = _best(f, plants, {"beta": 1.0}, zero_eta)
     return _first_of_the_best([uniform, _best(f, plants, {"eta": 1.0}, *others)])
+
+
+def with_parts(seen: Observation, parts: list[str]) -> Estimate:
+    """The best of a kernel, aging and a root weight, which a generator must accept."""
+    f = Pulled(seen.attachments, parts, seen.attachments.typical_age)
+    best = from_choices(f, seen)
+    log_weight = f.absolute(best.point).get("root_weight", 0.0)
+    if abs(log_weight) < math.log(MOST_WEIGHT):
+        return best
+    # Where the likelihood has levelled off, a weight that is in range does as well.
+    in_range = from_choices(Pulled(seen.attachments, parts), seen)
+    if in_range.score.log_likelihood > best.score.log_likelihood - 1e-6:
+        return in_range
+    raise ParameterError(
+        f"the best root_weight is about 1e{log_weight / math.log(10):.0f}, which no "
+        "generator takes. It is measured against the aging at one step, and a typical "
+        f"parent is {seen.attachments.typical_age:,.0f} steps old: use coarser steps, "
+        "as a longer resolution in from_table gives, or leave out root_weight"
+    )
 
 
 def from_masses(likelihood: Likelihood, absent: set[str], plants: bool) -> Estimate:

@@ -15,7 +15,7 @@ from ..history import Fault, History
 from ..model import MassMode
 from ..rules import RULES, as_rule, recorded_rule
 from .choices import uniformly
-from .estimates import ODDS, Estimate, from_choices, from_masses
+from .estimates import ODDS, Estimate, from_choices, from_masses, with_parts
 from .likelihood import Model
 from .objective import Plain, Pulled
 from .observation import Graphs, Observation, check_request, observe
@@ -66,7 +66,8 @@ def fit_growth(
         Fit a `PowerKernel` in place of `eta` and `beta`. A forest keeps `beta` for its
         planting, and has ``delta=1``.
     aging : bool, default False
-        Fit an `Aging`. Ages are differences of ``step``, which must be whole numbers.
+        Fit an `Aging`. Ages are differences of ``step``, which must be whole numbers
+        or times. The summary says in which unit times were counted.
     root_weight : bool, default False
         Fit one weight for the roots, which then neither gain nor age.
     progress : bool, default False
@@ -78,15 +79,16 @@ def fit_growth(
         With ``params`` for the generator, 95% profile ``intervals``,
         ``log_likelihood``, ``aic``, ``simulate()`` and ``check()``. Printed, it is a
         summary that compares the fit with uniform attachment and Barabási–Albert, and
-        with the plain model if parts were added.
+        with the plain model if parts were added. A root weight beside other parts is
+        also compared with those alone.
 
     Raises
     ------
     ParameterError
         If the model cannot have grown `G`, naming the first vertex that breaks its
-        rule; if `G` says nothing about the parameters; and wherever
-        `growth_log_likelihood` does, except that a lost mass on which no choice
-        depends is treated as censored.
+        rule; if `G` says nothing about the parameters; if the steps are so fine that
+        the best root weight is beyond 1e±100; and wherever `growth_log_likelihood`
+        does, except that a lost mass on which no choice depends is treated as censored.
 
     See Also
     --------
@@ -126,11 +128,13 @@ def fit_growth(
         (best, notes), alternatives = _fit_masses(seen), {}
     else:
         mean = _with_mean_masses(seen)
-        objectives = [mean, Pulled(seen.attachments, parts)] if parts else [mean]
-        models = with_progress(objectives, progress, unit="model")
-        *simpler, best = (from_choices(objective, seen) for objective in models)
+        models = _simpler_models(parts)
+        best, *simpler = (
+            with_parts(seen, some) if some else from_choices(mean, seen)
+            for some in with_progress([parts, *models.values()], progress, unit="model")
+        )
         best, mode, notes = _with_scale(seen, best)
-        alternatives = {"plain model": simpler[0].score} if simpler else {}
+        alternatives = {name: x.score for name, x in zip(models, simpler, strict=True)}
         alternatives |= _alternatives(seen, mean)
 
     intervals = best.intervals(progress)
@@ -159,6 +163,13 @@ def _is_wanted(name: str, value: object) -> bool:
     return bool(value)
 
 
+def _simpler_models(parts: list[str]) -> dict[str, list[str]]:
+    """A root weight stops roots from gaining and aging, so it can make a fit worse."""
+    others = [part for part in parts if part != "root_weight"]
+    models = {"without root weight": others} if 0 < len(others) < len(parts) else {}
+    return models | ({"plain model": []} if parts else {})
+
+
 def _check_possible(seen: Observation, index: int, fault: Fault | None) -> None:
     if fault is None:
         return
@@ -170,6 +181,11 @@ def _check_possible(seen: Observation, index: int, fault: Fault | None) -> None:
     remedy = "mass_mode='mean'"
     if recorded in fitting or (fitting and history.fault):
         remedy = f"model={min(fitting, key=lambda rule: rule is not recorded).name!r}"
+    if seen.rule.scores_networks and history.fault:
+        remedy += (
+            f", or model={seen.rule.network_name!r} to take its roots as given, as "
+            "where m was 0"
+        )
     with seen.about(index):
         raise ParameterError(
             f"model={seen.rule.name!r} cannot have grown G, since "
@@ -232,7 +248,7 @@ def _with_scale(seen: Observation, best: Estimate) -> tuple[Estimate, str, list[
 def _alternatives(seen: Observation, mean: Plain) -> dict[str, Score]:
     """Neither has fitness. In a forest, each has its planting fitted."""
     histories, fitted = seen.histories, int(seen.rule.plants)
-    if seen.rule.history_class is not History or seen.has_fitness:
+    if not seen.rule.all_are_eligible or seen.has_fitness:
         freely = [History(h.tree, h.step, h.given, h.plants) for h in histories]
         bare = replace(seen, histories=freely, fitness=[None] * len(freely))
         mean = _with_mean_masses(bare)

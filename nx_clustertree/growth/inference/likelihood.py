@@ -46,7 +46,9 @@ def growth_log_likelihood(
     G : networkx graph, TreeArrays or GraphArrays, or a list of them
         Any tree or forest, or under the free rule any acyclic network. Vertices that
         share a ``step`` form a wave. Without steps they arrive one by one, in order of
-        birth. The graphs of a list are independent, so their scores add.
+        birth: by integer label, or else in node order. A network or one of the three
+        parts below is refused if that order puts a vertex before one it links to.
+        The graphs of a list are independent, so their scores add.
     model : {"free", "leaf", "forest"}, or a generator or its name
         The rule of `cluster_free_tree`, `cluster_leaf_tree`, or `affine_forest` with
         per-vertex planting.
@@ -59,8 +61,10 @@ def growth_log_likelihood(
         the others. Networks and the three parts below need "mean".
     kernel, aging, root_weight : optional
         As in `cluster_free_tree`, under the free and forest rules. Ages count the
-        steps, empty ones too. `Aging` takes time about linear in the size of G. Any
-        other function is summed term by term, and G may then span 10⁷ steps.
+        steps, empty ones too. If the steps are datetimes or timedeltas, ages are in the
+        longest of days, hours, minutes, seconds and their thousandths in which all of
+        them are whole, throughout a list. `Aging` takes time about linear in the size
+        of G. Any other function is summed term by term, and G may then span 10⁷ steps.
 
     Returns
     -------

@@ -16,6 +16,7 @@ from ..weights import Weights
 from .attachments import Attachments
 
 _LOGS = "at_zero", "root_weight"
+_LOGS_OF_FLOATS = RealRange(-700.0, 700.0)
 
 
 def weights_at(point: Point) -> Weights:
@@ -41,15 +42,32 @@ class Plain:
     def value(self, name: str, coordinate: float) -> float:
         return coordinate
 
+    def values_at(self, point: Point) -> Point:
+        """Those of the parameters other than the shapes."""
+        return {name: self.value(name, point[name]) for name in self.ranges}
+
     def pull_at(self, point: Point) -> Pull:
-        return Pull()
+        return _as_pull(self.values_at(point))
+
+    def with_axis(self, name: str, point: Point) -> tuple["Plain", Point]:
+        """The same function and point, where `value` needs no other coordinate."""
+        return self, point
 
 
 class Pulled(Plain):
-    """A function of the shapes and of the named `parts` of a `Pull`, with slopes."""
+    """A function of the shapes and of the named `parts` of a `Pull`, with slopes.
 
-    def __init__(self, attachments: Attachments, parts: Collection[str] = ()) -> None:
-        self._attachments, self._parts = attachments, parts
+    The root weight's coordinate is relative to the aging at `unit_age`. At a typical
+    age, that frees the search from the unit of time. At 1 it is the weight itself.
+    """
+
+    def __init__(
+        self,
+        attachments: Attachments,
+        parts: Collection[str] = (),
+        unit_age: float = 1.0,
+    ) -> None:
+        self._attachments, self._parts, self._unit_age = attachments, parts, unit_age
         self._last: tuple[Point, Any] = {}, None
         # The search may look just past its limits, which the families would refuse.
         power, log = MAX_POWER - 1, math.log(MOST_WEIGHT) - 1
@@ -80,24 +98,46 @@ class Pulled(Plain):
         }
 
     def exact(self, point: Point) -> float:
-        return self._attachments.score(weights_at(point), self.pull_at(point))[0]
+        return self._scored(point, exact=True)[0]
 
     def value(self, name: str, coordinate: float) -> float:
         if name == "decay":
             return coordinate / self._attachments.typical_age
         return math.exp(coordinate) if name in _LOGS else coordinate
 
-    def pull_at(self, point: Point) -> Pull:
-        at = {name: self.value(name, point[name]) for name in self.ranges}
-        return Pull(
-            PowerKernel(at["exponent"], at["at_zero"]) if "exponent" in at else None,
-            Aging(at["power"], at["decay"]) if "power" in at else None,
-            at.get("root_weight"),
-        )
+    def values_at(self, point: Point) -> Point:
+        return super().values_at(self.absolute(point))
+
+    def absolute(self, point: Point) -> Point:
+        """The point's coordinates for a `unit_age` of 1."""
+        if not {"root_weight", "power"} <= point.keys():
+            return point
+        aging = Aging(point["power"], self.value("decay", point["decay"]))
+        shift = float(aging._log(self._unit_age))
+        return point | {"root_weight": point["root_weight"] + shift}
+
+    def with_axis(self, name: str, point: Point) -> tuple[Plain, Point]:
+        if name != "root_weight":
+            return self, point
+        f = Pulled(self._attachments, self._parts)
+        f.ranges[name] = _LOGS_OF_FLOATS  # an interval need not suit a generator
+        return f, self.absolute(point)
 
     def _score(self, point: Point) -> tuple[float, Point]:
         """The slopes come with the value, and are usually wanted next."""
         if point != self._last[0]:
-            weights, pull = weights_at(point), self.pull_at(point)
-            self._last = point, self._attachments.score(weights, pull, exact=False)
+            self._last = point, self._scored(point, exact=False)
         return self._last[1]
+
+    def _scored(self, point: Point, exact: bool) -> tuple[float, Point]:
+        relative = _as_pull(super().values_at(point))
+        weights = weights_at(point)
+        return self._attachments.score(weights, relative, exact, self._unit_age)
+
+
+def _as_pull(at: Point) -> Pull:
+    return Pull(
+        PowerKernel(at["exponent"], at["at_zero"]) if "exponent" in at else None,
+        Aging(at["power"], at["decay"]) if "power" in at else None,
+        at.get("root_weight"),
+    )

@@ -21,11 +21,11 @@ from ..provenance import initial_size
 from ..pull import Pull
 from ..rule import Rule
 from ..rules.forest import RESTAURANT
-from ..rules.free import RULE as FREE
 from ..stored import fitness_of
 from .attachments import Attachments
 from .choices import by_shapes
 from .masses import CarriedMasses
+from .timing import arrival_in, check_node_order, shared_unit
 
 Graphs: TypeAlias = AnyGraph | list[Any] | tuple[Any, ...]
 
@@ -41,6 +41,8 @@ class Observation:
     is_network: bool
     """If so, each newcomer's number of links is given, and so are the roots."""
     is_list: bool
+    unit: str | None
+    """numpy's name for the length of a step, if the steps were given as times."""
 
     def about(self, index: int) -> Any:
         return _naming(index, self.is_list)
@@ -126,7 +128,7 @@ def check_request(rule: Rule, mass_mode: Any, parts: list[str]) -> None:
         raise checks.refuse("model", "a rule that has a likelihood", rule.name)
     if mass_mode is not None:
         checks.choice("mass_mode", mass_mode, get_args(MassMode))
-    if parts and rule.history_class is not History:
+    if parts and not rule.all_are_eligible:
         raise ParameterError(
             f"model={rule.name!r} has no {parts[0]}: use model='free' or 'forest'"
         )
@@ -138,31 +140,47 @@ def observe(
     is_list = isinstance(G, list | tuple)
     if not (graphs := G if isinstance(G, list | tuple) else [G]):
         raise checks.refuse("G", "a graph, or a list of at least one", G)
-    histories, fitness, modes = [], [], []
+    trees, histories, fitness, modes = [], [], [], []
     for index, graph in enumerate(graphs):
         with _naming(index, is_list):
-            histories.append(_history(graph, rule, mass_mode, "aging" in parts))
-            fitness.append(fitness_of(histories[-1].tree))
-    is_network = rule is FREE and any(_has_given_counts(h, model) for h in histories)
+            trees.append(_network(graph, rule))
+    unit = shared_unit(trees, ages := "aging" in parts)
+    for index, tree in enumerate(trees):
+        with _naming(index, is_list):
+            histories.append(_history(tree, rule, mass_mode, unit, ages))
+            fitness.append(fitness_of(tree))
+    is_network = rule.scores_networks and any(
+        _has_given_counts(history, rule, model) for history in histories
+    )
+    is_plain = not (is_network or parts)
     for index, history in enumerate(histories):
         with _naming(index, is_list):
-            modes.append(_checked_mode(history, mass_mode, is_network or bool(parts)))
+            if not is_plain:
+                check_node_order(graphs[index], history.tree)
+            modes.append(_checked_mode(history, mass_mode, mean_only=not is_plain))
             if modes[index] != modes[0]:
                 raise ParameterError(
                     f"its mass_mode is {modes[index]!r} and that of G[0] is "
                     f"{modes[0]!r}: fit them apart, or pass mass_mode='mean'"
                 )
-    return Observation(rule, histories, fitness, modes[0], is_network, is_list)
+    return Observation(rule, histories, fitness, modes[0], is_network, is_list, unit)
 
 
-def _history(G: AnyGraph, rule: Rule, mass_mode: str | None, ages: bool) -> History:
+def _network(G: AnyGraph, rule: Rule) -> Network:
     tree = as_network(G)
-    if not (tree.is_forest or rule is FREE):
+    if not (tree.is_forest or rule.scores_networks):
         raise ParameterError(
             f"{tree.name(tree.out_degree.argmax())} has several links, and "
-            f"model={rule.name!r} has a likelihood for trees only: use model='free'"
+            f"{rule.name} networks have no likelihood here. Only model='free' scores "
+            "networks, and it is another model"
         )
-    step, given = _steps_and_given(tree, mass_mode)
+    return tree
+
+
+def _history(
+    tree: Network, rule: Rule, mass_mode: str | None, unit: str | None, ages: bool
+) -> History:
+    step, given = _steps_and_given(tree, arrival_in(unit, tree), mass_mode)
     if ages and len(step):
         if step.dtype.kind != "i" or int(step[-1]) - int(step[0]) >= 2**62:
             raise ParameterError(
@@ -173,19 +191,20 @@ def _history(G: AnyGraph, rule: Rule, mass_mode: str | None, ages: bool) -> Hist
     return rule.history(tree, step, given)
 
 
-def _has_given_counts(history: History, model: Any) -> bool:
-    """A forest is a network too, if `cluster_free_graph` is to explain its roots."""
+def _has_given_counts(history: History, rule: Rule, model: Any) -> bool:
+    """A forest is a network too, if the network generator is to explain its roots."""
     tree = history.tree
-    is_named = str(getattr(model, "__name__", model)) == "cluster_free_graph"
+    is_named = str(getattr(model, "__name__", model)) == rule.network_name
     return not tree.is_forest or (
         (is_named or has_m(tree.graph))
         and bool((tree.target[history.given :] < 0).any())
     )
 
 
-def _steps_and_given(tree: Network, mass_mode: str | None) -> tuple[Array, int]:
+def _steps_and_given(
+    tree: Network, step: Array, mass_mode: str | None
+) -> tuple[Array, int]:
     """The steps, and how many vertices came before those that the model grew."""
-    step = tree.arrival
     if "initial_graph" in tree.graph:
         size = initial_size(tree)
         if size is not None and size < len(tree):

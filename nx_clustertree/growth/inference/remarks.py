@@ -9,6 +9,7 @@ from ..history import History
 from ..rules import recorded_rule
 from .estimates import Estimate
 from .observation import Observation, recorded_parts
+from .timing import UNIT_NAMES, follows_node_order, matching_rate
 
 
 def description(seen: Observation, mode: str, parts: list[str]) -> str:
@@ -33,8 +34,7 @@ def on_estimates(
 ) -> Iterator[str]:
     params = best.params
     if params.get("eta") == 0:
-        is_free = seen.rule.history_class is History
-        how = "" if is_free else " among the eligible clusters"
+        how = "" if seen.rule.all_are_eligible else " among the eligible clusters"
         others = ["fitness"] * seen.has_fitness
         others += [name for name in ("aging", "root_weight") if name in params]
         if others:
@@ -61,7 +61,7 @@ def on_estimates(
             side = "an upper" if no_high else "a lower"
             yield f"The data do not put {side} limit on {name}: go by the interval."
         if best.point[name] and best.point[name] in span:
-            yield limit_note(name, best.objective.value(name, best.point[name]))
+            yield limit_note(name, best.objective.values_at(best.point)[name])
 
 
 def on_data(seen: Observation, parts: list[str]) -> Iterator[str]:
@@ -78,6 +78,18 @@ def on_data(seen: Observation, parts: list[str]) -> Iterator[str]:
             f"{tied:,} of the {links:,} links join two vertices of one step. They "
             "count towards later degrees, but their targets are not scored."
         )
+    yield from _on_timing(seen, "aging" in parts)
+
+
+def _on_timing(seen: Observation, ages: bool) -> Iterator[str]:
+    if ages and seen.unit:
+        unit = UNIT_NAMES.get(seen.unit, seen.unit)
+        yield f"A step is one {unit}, so ages are in {unit}s and decay is per {unit}."
+    if (rate := matching_rate(seen.histories, ages)) is not None:
+        yield (
+            "params leave out when the vertices arrived. simulate() keeps that, and a "
+            f"generator comes closest with rate={rate:.3g}."
+        )
 
 
 def _on_graph(
@@ -91,6 +103,13 @@ def _on_graph(
             "given",
             f"The first {history.given:,} vertices{whose} are taken as given.",
         )
+    if follows_node_order(history.tree):
+        remark = (
+            f"{G} has no 'step', so its order of birth was taken from the order of its "
+            "nodes, with parents first. The estimates depend on that order: if it is "
+            "not the true one, give each vertex a 'step'."
+        )
+        yield "order", remark
     if is_ours(graph) and graph["n"] != len(history.tree):
         remark = (
             f"{G} was grown with {graph['n']} vertices, and is fitted as it now "
@@ -98,10 +117,13 @@ def _on_graph(
         )
         yield "edited", remark
     if (rule := recorded_rule(graph)) and rule is not seen.rule:
-        remark = (
-            f"{G} records that {graph['model']} grew it, which is model={rule.name!r}."
-        )
-        yield "rule", remark
+        which = f"which is model={rule.name!r}"
+        if not (history.tree.is_forest or rule.scores_networks):
+            which = (
+                f"but {rule.name} networks have no likelihood here, so this is the fit "
+                "of another model"
+            )
+        yield "rule", f"{G} records that {graph['model']} grew it, {which}."
     for part in recorded_parts(graph):
         if part not in parts:
             remark = (

@@ -167,6 +167,7 @@ class Forest(Free):
     name, title = "forest", "Forest with per-vertex planting"
     generator = staticmethod(affine_forest)
     network_generator = None
+    scores_networks = False
     plants = True
 
     def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:

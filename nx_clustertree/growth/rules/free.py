@@ -217,6 +217,7 @@ class Free(Rule):
     generator = staticmethod(cluster_free_tree)
     network_generator: Any = staticmethod(cluster_free_graph)
     history_class = History
+    all_are_eligible = scores_networks = True
     allows_later_roots = has_degree_law = takes_shortcuts = True
 
     def attach(self, growth: Growth) -> None:
