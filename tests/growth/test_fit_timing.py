@@ -75,6 +75,13 @@ def test_a_root_weight_is_fitted_alike_in_any_unit_or_refused():
         fit(unit * 1000)
 
 
+def test_a_root_weight_is_kept_in_range_where_that_costs_nothing():
+    G = nx.path_graph(15)
+    nx.set_node_attributes(G, {v: v * 10**9 for v in G}, "step")
+    fit = nxc.fit_growth(G, aging=True, root_weight=True)
+    assert nxc.growth_log_likelihood(G, "free", **fit.params) > -1e-6
+
+
 @pytest.mark.parametrize("m", [1, 2])
 def test_an_order_of_birth_from_node_order_is_said_or_refused(m):
     G = nxc.cluster_free_graph(40, m, mass_mode="mean", seed=1)

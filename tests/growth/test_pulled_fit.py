@@ -86,6 +86,7 @@ def highest(f, fit, **held):
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Values in x were outside bounds")  # old SLSQP
 def test_estimates_and_intervals_are_those_of_the_likelihood(m, planting, parts):
     model, rule = truth(planting), "forest" if planting else "free"
     model.log_kernel = naive.power_kernel(1.0, 0.8)
