@@ -29,7 +29,7 @@ def attach(growth: Growth) -> None:
     pick = _even_picker(growth) if evenly else _picker(growth)
     follow = _follow.over((len(parent) - given) // 16)
     for start, stop in chunks(given, len(parent)):
-        seen = np.arange(start, stop)
+        seen: Ints = np.arange(start, stop)
         seen = seen if growth.one_per_step else seen_by(growth.step, start, stop)
         entries = pick(growth.rng.random(stop - start), seen)
         chosen = parent[start:stop]
