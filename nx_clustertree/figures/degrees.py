@@ -186,9 +186,7 @@ def _law_tail(law: Any, degree: str, k: Ints) -> Floats:
     if degree == "in":
         return law.sf(k - 1)
     roots = law.root_share
-    # The mean in-degree is the links made per vertex, unless some have condensed.
-    m = law._m if law.condensation else round(law.mean() / ((1 - roots) or 1))
-    return roots * law.sf(k - 1) + (1 - roots) * law.sf(k - 1 - m)
+    return roots * law.sf(k - 1) + (1 - roots) * law.sf(k - 1 - law.m)
 
 
 def _tail(counts: Ints, k: Ints) -> Floats:

@@ -34,6 +34,7 @@ def root_plus_one(k):
 def test_known_values(kernel, m, Z, pmf):
     L = mean_law(m=m, kernel=kernel)
     assert_rounds_to([L.mass_per_vertex / m, *L.pmf([0, 1, 2]), L.mean()], [Z, *pmf, m])
+    assert L.m == m
 
 
 def test_intrinsic_masses_with_several_links():

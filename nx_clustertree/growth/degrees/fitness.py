@@ -26,7 +26,7 @@ class FitnessLaw(MixedLaw):
 
     @errstate(all="ignore")
     def __init__(self, weights: Weights, m: int, fitness: Distribution) -> None:
-        self._m = m
+        self.m = m
         self._weights, greatest = weights, float(fitness.support()[1])
         self._atoms: tuple[Floats, Floats] | None = None
         if fitness.is_discrete:
@@ -80,11 +80,11 @@ class FitnessLaw(MixedLaw):
         logs = self._log_average(
             lambda f, rest, _: f - np.logaddexp(log_excess, log_eta + rest)
         )
-        return math.log(self._weights.own / self._m) + logs[0]
+        return math.log(self._weights.own / self.m) + logs[0]
 
     def _mean(self) -> float:
         log_share = self._log_link_share(_NO_EXCESS) if self.condensation else 0.0
-        return self._m * math.exp(log_share)
+        return self.m * math.exp(log_share)
 
     def _mean_pairs(self) -> float:
         if self.exponent < 3 + 1e-9:  # Z is known no better than this

@@ -37,7 +37,7 @@ class KernelLaw(DegreeLaw):
     @errstate(all="ignore")
     def __init__(self, weights: Weights, m: int, kernel: Curve) -> None:
         self._planting = planting = weights.planting
-        self._m = m
+        self.m = m
         logs = _scan(partial(Pull(kernel).log_kernel, weights))
         self._head, self._far = logs[:_HEAD], np.maximum(logs[_HEAD:], _LOG_ZERO)
         self._most = float(logs.argmin()) if self._head[-1] == -np.inf else math.inf
@@ -69,8 +69,8 @@ class KernelLaw(DegreeLaw):
 
         Degrees above m are set against those below, so that nothing cancels.
         """
-        product, split = _Product(self._head, self._far, log_z), min(self._m, _HEAD)
-        lacking = self._m - split - np.expm1(product.head[1 : split + 1]).sum()
+        product, split = _Product(self._head, self._far, log_z), min(self.m, _HEAD)
+        lacking = self.m - split - np.expm1(product.head[1 : split + 1]).sum()
         spare = [*product.head[split + 1 :], *product.far_sum(0)]
         spare.append(np.log(self._planting) - log_z)
         return np.clip(special.logsumexp(spare) - np.log(lacking + 1e-300), -1e3, 1e3)
@@ -120,7 +120,7 @@ class KernelLaw(DegreeLaw):
 
     def _mean(self) -> float:
         if self.root_share < 0.5:
-            return self._m - self.root_share
+            return self.m - self.root_share
         return np.exp(self._log_sum(0))
 
     def _var(self) -> float:

@@ -34,6 +34,8 @@ class DegreeLaw(Univariate):
     condensation : bool
         Whether a share of all edges goes to a vanishing share of the fittest vertices.
         Finite trees then approach the limit very slowly, and its mean is below m.
+    m : int
+        The number of links that each newcomer makes, unless it is a root.
     mass_per_vertex : float
         The limit of the total weight divided by n. It is mZ, for m links per newcomer.
     root_share : float
@@ -52,6 +54,7 @@ class DegreeLaw(Univariate):
     """
 
     exponent: float
+    m: int
     mass_per_vertex: float
     root_share: float
     condensation = False

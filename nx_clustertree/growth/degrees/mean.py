@@ -20,7 +20,7 @@ _SHIFT = 16  # from here on, four terms of Stirling's series reach 1e-14
 class MeanLaw(DegreeLaw):
     def __init__(self, weights: Weights, m: int, excess: float | None = None) -> None:
         """`excess` is Z − η, where the weights alone do not fix it."""
-        self._weights, eta = weights, weights.member
+        self.m, self._weights, eta = m, weights, weights.member
         self._excess = _excess(weights, m) if excess is None else excess
         self._total = eta + self._excess
         self.mass_per_vertex = m * self._total
