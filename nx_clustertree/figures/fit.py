@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,17 +10,14 @@ from matplotlib.figure import Figure
 from ..core import checks
 from ..core.runtime import allows_underflow
 from ..core.seeds import Seed
-from ..core.types import Floats
+from ..core.types import Array, Floats
 from ..fitting.result import Fit
+from ..growth.pull import Aging, PowerKernel, Pull
 from . import style
 from .legend import add_legend
-from .log_axes import band, log_spaced, tidy_log_ticks
-from .profiles import Profile, profiles_of, read_parts
-
-_CURVES = {
-    "kernel": ("in-degree $k$", "fitted kernel $K(k)$"),
-    "aging": ("age $t$, in steps", "fitted aging $A(t)$"),
-}
+from .log_axes import band, tidy_log_ticks
+from .panels import checked_axes, new_panels
+from .profiles import Profile, comparison
 
 
 @allows_underflow
@@ -53,7 +49,8 @@ def plot_fit(
     seed
         As in `cluster_free_tree`.
     axes : sequence of matplotlib.axes.Axes, optional
-        One for each panel. The default is a new figure.
+        One for each panel. Any that are left over are turned off. The default is a new
+        figure.
 
     Returns
     -------
@@ -77,24 +74,29 @@ def plot_fit(
     if not isinstance(fit, Fit):
         raise checks.refuse("fit", "a result of fit_growth or fit_diffusion", fit)
     simulations = fit._simulations(replicates, seed)
-    observed = read_parts(fit._observed)
-    profiles = profiles_of(observed, fit.params)
-    curves = [name for name in _CURVES if fit.params.get(name) is not None]
-    count = len(profiles) + len(curves)
-    panels = None if axes is None else _checked_axes(axes, count)
+    read, profiles = comparison(fit._observed, fit._statistics(fit._observed))
+    kernel, aging = fit.params.get("kernel"), fit.params.get("aging")
+    count = len(profiles) + (kernel is not None) + (aging is not None)
+    given = [] if axes is None else checked_axes(axes)
+    if 0 < len(given) < count:
+        raise checks.refuse("axes", f"{count} axes for this fit", axes)
+    observed = read(fit._observed)
     simulated = [
-        [profile.measure(parts) for profile in profiles]
-        for parts in map(read_parts, simulations)
+        [profile.measure(sample) for profile in profiles]
+        for sample in map(read, simulations)
     ]
 
-    panels = panels or _new_axes(count)
-    by_profile = zip(*simulated, strict=True)
-    for ax, profile, rows in zip(panels, profiles, by_profile, strict=False):
-        _compare(ax, profile, profile.measure(observed), np.array(rows))
-    for ax, name in zip(panels[len(profiles) :], curves, strict=True):
-        profile = profiles[0 if name == "kernel" else -1]
-        seen = profile.x[profile.measure(observed) > 0]
-        _draw_curve(ax, name, fit.params[name], int(seen.max(initial=2)))
+    columns = 2 if count in (2, 4) else 3
+    panels = given or new_panels(count, columns, 0.42 * columns, 0.52)
+    unused = iter(panels)
+    for profile, rows in zip(profiles, zip(*simulated, strict=True), strict=True):
+        _compare(next(unused), profile, profile.measure(observed), np.array(rows))
+    if kernel is not None:
+        _draw_kernel(next(unused), kernel, observed.in_degree)
+    if aging is not None:
+        _draw_aging(next(unused), aging, observed.age)
+    for ax in unused:
+        ax.set_axis_off()
     data, median = panels[0].lines[-2:][::-1]
     add_legend(
         panels[0],
@@ -103,24 +105,6 @@ def plot_fit(
         brief=["observed", "simulated"],
     )
     return panels[0].figure.figure
-
-
-def _checked_axes(axes: Any, count: int) -> list[Axes]:
-    listed = np.ravel(np.array(axes, object)).tolist()
-    if len(listed) < count or not all(isinstance(ax, Axes) for ax in listed):
-        raise checks.refuse("axes", f"{count} axes for this fit", axes)
-    return [style.axes(ax) for ax in listed[:count]]
-
-
-def _new_axes(count: int) -> list[Axes]:
-    import matplotlib.pyplot as plt
-
-    columns = 2 if count in (2, 4) else 3
-    rows = -(-count // columns)
-    width, height = mpl.rcParams["figure.figsize"]
-    size = 0.42 * width * columns, 0.52 * height * rows
-    figure = plt.figure(figsize=size, layout="constrained")
-    return [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
 def _compare(ax: Axes, profile: Profile, observed: Floats, simulated: Floats) -> None:
@@ -151,18 +135,39 @@ def _compare(ax: Axes, profile: Profile, observed: Floats, simulated: Floats) ->
     tidy_log_ticks(ax)
 
 
-def _draw_curve(ax: Axes, name: str, curve: Any, top: int) -> None:
-    """A kernel or an aging, over the in-degrees or the ages in the data."""
-    x = log_spaced(max(top, 2), 20)
-    y, color = curve(x), style.series_color(0)
-    shown = (y > 0) & (y < np.inf)
-    shown &= y >= 1e-6 * y[shown].max() if name == "aging" else True
+def _draw_kernel(ax: Axes, kernel: PowerKernel, in_degrees: Array) -> None:
+    k = _from_one_to(in_degrees.max())
+    ax.set(xlabel="in-degree $k$", ylabel="fitted kernel $K(k)$")
+    _draw_curve(ax, "kernel", kernel, k, kernel(k), reach=1e12)
+
+
+def _draw_aging(ax: Axes, aging: Aging, ages: Array) -> None:
+    """Only ratios of A matter, and a hump's own values can be too large for a float."""
+    t = _from_one_to(ages.max(initial=1))
+    logs = Pull(aging=aging).log_aging(t)
+    ax.set(xlabel="age $t$, in steps", ylabel=r"fitted aging $A(t)\,/\,A_{\max}$")
+    _draw_curve(ax, "aging", aging, t, np.exp(logs - logs.max()), reach=1e6)
+
+
+def _from_one_to(top: float) -> Floats:
+    """Whole numbers that are close enough together to trace a narrow hump."""
+    return np.unique(np.geomspace(1, max(float(top), 2), 1000).round())
+
+
+def _draw_curve(
+    ax: Axes, name: str, curve: Any, x: Floats, y: Floats, reach: float
+) -> None:
+    """The part that is within a factor of `reach` of 1, and where it leaves."""
+    within = np.flatnonzero((1 / reach <= y) & (y <= reach))
+    shown = slice(max(within[0] - 1, 0), within[-1] + 2)
     label = "\n".join(f"{key} = {value:.3g}" for key, value in vars(curve).items())
-    ax.plot(x[shown], y[shown], color=color, gid=name)
-    x_label, y_label = _CURVES[name]
-    ax.set(xscale="log", yscale="log", xlabel=x_label, ylabel=y_label)
+    y = y[shown].clip(1e-100, 1e100)
+    ax.plot(x[shown], y, color=style.series_color(0), gid=name)
+    ax.set(xscale="log", yscale="log")
+    low, high = max(y.min(), 1 / reach), min(y.max(), reach)
+    margin = (high / low) ** 0.05
+    low, high = low / margin, high * margin
     # A curve that is nearly flat should look so.
-    low, high = ax.get_ylim()
     ax.set_ylim(min(low, high / 4), max(high, min(low, high / 4) * 6))
     tidy_log_ticks(ax)
     add_legend(ax, [style.key(label, marker="")], handlelength=0, handletextpad=0)

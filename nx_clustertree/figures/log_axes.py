@@ -4,7 +4,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
+from matplotlib.ticker import (
+    AutoLocator,
+    LogFormatterSciNotation,
+    LogLocator,
+    NullFormatter,
+)
 
 from ..core.types import Array, Floats, Ints
 
@@ -31,5 +36,7 @@ def tidy_log_ticks(ax: Axes) -> None:
             low, high = sorted(axis.get_view_interval())
             is_short = high < 60 * low and 1e-3 < low < 1e3
             axis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_short else (1,)))
+            if is_short and high < 3 * low:  # there may be no 1, 2 or 5 in it
+                axis.set_major_locator(AutoLocator())
             axis.set_major_formatter("{x:g}" if is_short else LogFormatterSciNotation())
             axis.set_minor_formatter(NullFormatter())

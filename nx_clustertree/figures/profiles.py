@@ -1,75 +1,111 @@
 """The curves by which `plot_fit` compares graphs. Nothing here draws."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.types import Array, Floats, Ints
-from ..trees.network import Network, as_network
+from ..growth.inference.statistics import _columns
+from ..trees.network import as_network
 from ..trees.rooted import Rooted
 from .log_axes import log_spaced
-
-Parts = list[Any]
-"""One graph, or several that share a model, in order of birth."""
 
 
 class Profile(NamedTuple):
     x: Array
-    measure: Callable[[Parts], Floats]
-    """The curve at each x, or NaN where it has no value."""
+    measure: Callable[[Any], Floats]
+    """From a sample, the curve at each x, or NaN where it has no value."""
     x_label: str
     y_label: str
     x_scale: str
     y_scale: str
 
 
-def read_parts(graphs: Any) -> Parts:
-    return [as_network(G) for G in (graphs if isinstance(graphs, list) else [graphs])]
+class Comparison(NamedTuple):
+    read: Callable[[Any], Any]
+    """Makes a sample of the observed data, or of one simulation."""
+    profiles: list[Profile]
 
 
-def profiles_of(observed: Parts, params: Mapping[str, Any]) -> list[Profile]:
-    """Those that suit the model whose generator takes `params`."""
-    n = max(map(len, observed))
-    if "a" not in params:
-        span = max(int(np.ptp(part.arrival)) for part in observed)
-        return [
-            _tail(lambda G: G.in_degree, n, "in-degree $k$", "k", "log", "log"),
-            _tail(lambda G: G.depth, n, "depth $d$", "d", "linear", "linear", least=0),
-            _tail(_ages, span, "age of parent $t$, in steps", "t", "log", "linear"),
-        ]
-    (tree,) = observed
+class Grown(NamedTuple):
+    """A sample of growth: one graph, or several as if they were its parts."""
+
+    in_degree: Ints
+    depth: Ints
+    age: Array
+    """The steps that each link spans. As in `Fit.check`, those of none are left out."""
+
+
+def comparison(observed: Any, checked: Collection[str]) -> Comparison:
+    """Curves for the sides of the data that have statistics of the `checked` names."""
+    if "balance" in checked:
+        return Comparison(Rooted, _of_diffusion(Rooted(observed), checked))
+    return Comparison(_read_growth, _of_growth(_parts(observed)))
+
+
+def _parts(graphs: Any) -> list[Any]:
+    return graphs if isinstance(graphs, list) else [graphs]
+
+
+def _read_growth(graphs: Any) -> Grown:
+    columns = zip(*map(_columns, _parts(graphs)), strict=True)
+    in_degree, depth, age = map(np.concatenate, columns)
+    return Grown(in_degree, depth, age[age > 0])
+
+
+def _of_growth(graphs: list[Any]) -> list[Profile]:
+    seen = _read_growth(graphs)
+    n, tail = len(seen.depth), partial(_tail, seen)
+    degrees, depths = log_spaced(n, 15), np.append(0, log_spaced(n, 60))
+    ages = _possible_ages(graphs, seen.age)
+    age_label = "age of parent $t$, in steps"
+    return [
+        tail(lambda G: G.in_degree, degrees, "in-degree $k$", "k", "log", "log"),
+        tail(lambda G: G.depth, depths, "depth $d$", "d", "linear", "linear"),
+        tail(lambda G: G.age, ages, age_label, "t", "log", "linear"),
+    ]
+
+
+def _possible_ages(graphs: list[Any], seen: Array) -> Floats:
+    """Ages up to the longest that a link could span. Steps need not be whole."""
+    if not len(seen):
+        return np.ones(1)
+    gaps = [np.diff(np.unique(as_network(G).arrival)) for G in graphs]
+    least = max(np.concatenate(gaps).min(), seen.min() / 10)
+    most = max(each.sum() for each in gaps)
+    ages = np.geomspace(least, float(most), int(60 * np.log10(most / least)) + 2)
+    return ages if (seen % 1).any() else ages.round()
+
+
+def _of_diffusion(tree: Rooted, checked: Collection[str]) -> list[Profile]:
+    depths, sizes = log_spaced(len(tree), 60), log_spaced(len(tree), 15)[1:]
     profiles = [
         _balance(int(tree.tip_counts[0])),
-        _tail(_tip_depths, n, "depth of tip $d$", "d", "linear", "linear"),
+        _tail(tree, _tip_depths, depths, "depth of tip $d$", "d", "linear", "linear"),
     ]
-    if "theta" in params:
-        forks = _tail(
-            _fork_sizes, n, "branches at fork $k$", "k", "log", "log", least=2
-        )
-        profiles.append(forks)
-    return [*profiles, _lineages(tree)] if "c" in params else profiles
+    if "polytomies" in checked:
+        label = "branches at fork $k$"
+        profiles.append(_tail(tree, _fork_sizes, sizes, label, "k", "log", "log"))
+    if "median_fork_height" in checked:
+        profiles.append(_lineages(tree))
+    return profiles
 
 
 def _tail(
-    values_of: Callable[[Any], Array], top: int, label: str, letter: str,
-    x_scale: str, y_scale: str, least: int = 1,
+    observed: Any, values_of: Callable[[Any], Array], grid: Array, label: str,
+    letter: str, x_scale: str, y_scale: str,
 ) -> Profile:  # fmt: skip
-    """The share of some values that are at least x."""
-    x = np.append(0, log_spaced(top, 15 if x_scale == "log" else 60))[least:]
+    """The share of some values that are at least x. The largest observed is an x."""
+    x = np.union1d(grid, values_of(observed).max(initial=0))
+    x = x[x >= grid[0]]
 
-    def measure(parts: Parts) -> Floats:
-        values = np.sort(np.concatenate([values_of(part) for part in parts]))
+    def measure(sample: Any) -> Floats:
+        values = np.sort(values_of(sample))
         return (len(values) - np.searchsorted(values, x)) / max(len(values), 1)
 
     return Profile(x, measure, label, rf"share $\geq {letter}$", x_scale, y_scale)
-
-
-def _ages(graph: Network) -> Array:
-    """The steps that each link spans. As in `Fit.check`, those of none are left out."""
-    age = (graph.arrival[graph.source] - graph.arrival[graph.target])[graph.target >= 0]
-    return age[age > 0]
 
 
 def _forks(tree: Rooted) -> Ints:
@@ -93,8 +129,7 @@ def _balance(tips: int) -> Profile:
     return Profile(middles, partial(_largest_shares, edges), *labels, "log", "linear")
 
 
-def _largest_shares(edges: Floats, parts: Parts) -> Floats:
-    (tree,) = parts
+def _largest_shares(edges: Floats, tree: Rooted) -> Floats:
     size, forks = tree.tip_counts, _forks(tree)
     largest = np.zeros(len(tree), size.dtype)
     np.maximum.at(largest, tree.parent[1:], size[1:])
@@ -117,8 +152,7 @@ def _lineages(observed: Rooted) -> Profile:
     least = np.quantile(heights[heights > 0], 0.02, method="lower")
     x = np.geomspace(1, min(least, 0.01), 150) if is_crowded else np.linspace(1, 0, 150)
 
-    def measure(parts: Parts) -> Floats:
-        (tree,) = parts
+    def measure(tree: Rooted) -> Floats:
         depth = -_fork_heights(tree)
         order = np.argsort(depth)
         lineages = np.append(1.0, _fork_sizes(tree)[order] - 1).cumsum()

@@ -46,11 +46,13 @@ def check_growth_panels(fit, graphs):
     for i, ax in enumerate(figure.axes[:3]):
         x, y = find(ax, "observed").get_data()
         assert y == at_least(values(graphs, i), x)
+        assert x[y > 0].max() == max(values(graphs, i))
         x, y = find(ax, "median").get_data()
         tails = [at_least(values(each, i), x).expected for each in simulated]
         assert y == pytest.approx(np.median(tails, axis=0))
         ends = np.quantile(tails, [0.025, 0.975], axis=0)
-        assert band(ax, x) == pytest.approx(ends, abs=1e-4)
+        floor = 0.011 / len(values(graphs, i))  # a log axis has no 0
+        assert band(ax, x) == pytest.approx(ends, abs=floor)
     return figure
 
 
@@ -67,6 +69,7 @@ def test_growth_curves_are_those_of_the_data_and_the_simulations(model, grow):
     ax = check_growth_panels(nxc.fit_growth(G, model), G).axes[0]
     ax.figure.set_layout_engine("none")
     assert not legend_covers_something(ax)
+    assert ax.get_legend().get_visible()
     assert legend_labels(ax)[0] == "observed"
 
 
@@ -77,6 +80,29 @@ def test_a_network_and_a_list():
     check_growth_panels(nxc.fit_growth(trees), trees)
 
 
+def test_a_list_with_an_empty_graph():
+    graphs = [nx.DiGraph(), nxc.cluster_free_tree(25, mass_mode="mean", seed=1)]
+    check_growth_panels(nxc.fit_growth(graphs), graphs)
+
+
+def test_steps_below_one():
+    G = nxc.cluster_free_tree(60, mass_mode="mean", seed=1)
+    nx.set_node_attributes(G, {v: v / 128 for v in G}, "step")
+    ax = check_growth_panels(nxc.fit_growth(G), G).axes[2]
+    assert len(set(find(ax, "observed").get_ydata())) > 20
+
+
+def test_a_steep_hump_is_drawn_relative_to_its_peak():
+    G = nxc.cluster_free_tree(400, aging=nxc.Aging(-250, 2.5), mass_mode="mean", seed=1)
+    fit = nxc.fit_growth(G, aging=True)
+    ax = nxc.plot_fit(fit, replicates=2, seed=1).axes[-1]
+    t, y = find(ax, "aging").get_data()
+    logs = -fit.params["aging"].power * np.log(t) - fit.params["aging"].decay * t
+    assert np.log(y) == pytest.approx(logs - logs.max())
+    assert t[y.argmax()] == pytest.approx(100, abs=3)
+    assert (y > ax.get_ylim()[0]).sum() > 30
+
+
 def test_the_fitted_kernel_and_aging_span_the_data():
     G = nxc.cluster_free_tree(200, aging=nxc.Aging(0.5), mass_mode="mean", seed=1)
     fit = nxc.fit_growth(G, kernel=True, aging=True)
@@ -84,8 +110,9 @@ def test_the_fitted_kernel_and_aging_span_the_data():
     degrees, _, ages = growth_values(G)
     for ax, name, seen in (of_kernel, "kernel", degrees), (of_aging, "aging", ages):
         x, y = find(ax, name).get_data()
-        assert y == pytest.approx(fit.params[name](x))
-        assert (x[0], x[-1]) == pytest.approx((1, max(seen)), rel=0.25)
+        curve = fit.params[name](x)
+        assert y == pytest.approx(curve / (curve.max() if name == "aging" else 1))
+        assert (x[0], x[-1]) == (1, max(seen))
 
 
 def test_wide_forks_have_a_panel():
@@ -132,6 +159,7 @@ def test_given_axes_and_a_fit_without_times():
     assert nxc.plot_fit(fit, replicates=2, axes=axes) is figure
     render(axes[0, 0])
     assert [ax.has_data() for ax in axes.flat] == [True, True, False, False]
+    assert [ax.axison for ax in axes.flat] == [True, True, False, False]
 
 
 def test_bad_input_is_refused_before_anything_is_drawn():
