@@ -7,15 +7,15 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
+from matplotlib.colors import Colormap
 
 from ..core import checks
 from ..core.runtime import allows_underflow
 from ..trees.network import AnyGraph
 from . import style
 from .layout import place
-from .legend import add_legend
-from .snapshot import Snapshot, checked_steps, read_growth, spread_steps
+from .snapshot import Moment, Snapshot, moments, read_growth
+from .styling import checked_styling
 
 DEFAULT_FRAMES, MAX_FRAMES = 60, 10_000
 
@@ -24,9 +24,15 @@ DEFAULT_FRAMES, MAX_FRAMES = 60, 10_000
 def animate_growth(
     G: AnyGraph,
     *,
-    steps: ArrayLike | None = None,
+    steps: Any = None,
     pos: Mapping[Any, Any] | None = None,
     xlabel: str | None = None,
+    node_color: Any = None,
+    node_size: Any = None,
+    edge_color: Any = None,
+    cmap: str | Colormap | None = None,
+    with_labels: bool = False,
+    labels: Mapping[Any, Any] | str | None = None,
     legend: bool = True,
     ax: Axes | None = None,
 ) -> FuncAnimation:
@@ -39,11 +45,14 @@ def animate_growth(
     G : networkx graph or arrays
         Any forest or acyclic network of 1 to 10⁶ vertices and links. If it has no
         ``step`` attribute, one vertex arrives at each step.
-    steps : sequence of numbers, optional
+    steps : sequence of numbers or dates, optional
         The step of each frame, for up to 10,000 frames. The default is every wave, or
         60 spread evenly over the waves if there are more.
     pos, xlabel : optional
         The positions and the name of the x axis, as in `draw_clusters`.
+    node_color, node_size, edge_color, cmap, with_labels, labels : optional
+        As in `draw_clusters`. They are those of the whole graph at every step. With a
+        `node_color`, an outline marks the newest wave.
     legend : bool, default True
         Whether to explain the marks, if there is room.
     ax : matplotlib.axes.Axes, optional
@@ -68,22 +77,22 @@ def animate_growth(
     """
     legend = checks.flag("legend", legend)
     net = read_growth(G)
-    if steps is None:
-        shown = spread_steps(net.arrival, DEFAULT_FRAMES)
-    else:
-        shown = checked_steps(steps, net.arrival, MAX_FRAMES)
+    shown = moments(net, steps, DEFAULT_FRAMES, MAX_FRAMES)
     placement = place(net, pos, xlabel)
+    styling = checked_styling(
+        G, net, node_color, node_size, edge_color, cmap, with_labels, labels
+    )
 
     ax = style.axes(ax)
-    snapshot = Snapshot(ax, net, placement, shown.max(), least_new=0)
+    snapshot = Snapshot(ax, net, placement, styling, max(shown), least_new=0)
     if legend:
         snapshot.reserve_room()  # or it would move as the tree grew
-        add_legend(ax, snapshot.keys(), brief=["leaf", "deep", "newest"], above=True)
-    return _Film(ax.figure.figure, snapshot, shown.tolist())
+        snapshot.explain(above=True)
+    return _Film(ax.figure.figure, snapshot, shown)
 
 
 class _Film(FuncAnimation):
-    def __init__(self, figure: Any, snapshot: Snapshot, steps: list[float]) -> None:
+    def __init__(self, figure: Any, snapshot: Snapshot, steps: list[Moment]) -> None:
         self._figure = figure
         # A still of the figure shows the whole of the growth.
         still: Any = partial(snapshot.show, max(steps))

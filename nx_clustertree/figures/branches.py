@@ -93,8 +93,9 @@ class Branches:
         """Explain the categories if there are any, and otherwise the widths."""
         if self._coloring is not None and (keys := self._coloring.keys()):
             add_legend(
-                self._ax, keys, above=True, framed=self._in_plane, handlelength=0.8
-            )
+                self._ax, keys, above=True, vital=True, framed=self._in_plane,
+                handlelength=0.8,
+            )  # fmt: skip
         elif self._most > 1:
             counts = np.unique([1, 10 ** round(np.log10(self._most) / 2), self._most])
             widths, colors = self._strokes(counts)

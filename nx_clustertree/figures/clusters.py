@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, to_hex, to_rgba_array
+from matplotlib.colors import Colormap, to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -15,20 +14,17 @@ from ..core.runtime import allows_underflow
 from ..core.types import Floats, Ints
 from ..trees.network import AnyGraph, Network
 from ..trees.walks import sum_over_children
-from . import style, styling
+from . import style
 from .frame import Fitter, frame, link_opacity
 from .labels import Labels
 from .layout import Placement, clusters_are_upright, edge_segments, place, read_network
-from .legend import add_legend, plain
-from .sizes import SizeScale, short
-from .styling import Coloring
+from .legend import Key, Rank, add_keys
+from .sizes import DotSizes
+from .styling import Coloring, category_keys, checked_styling
 
 _KINDS = {"leaf cluster": style.GREEN, "hybrid": style.ORANGE, "deep": style.BLUE}
 _FILL = 0.2
 _LEGIBLE_RING, _VISIBLE_RING = 4.0, 1.5  # points
-
-Keys = list[tuple[Any, str | None]]
-"""Legend handles, each with its label for when room is short, or None to drop it."""
 
 
 @allows_underflow
@@ -111,10 +107,10 @@ def draw_clusters(
     legend = checks.flag("legend", legend)
     net = read_network(G)
     placement = place(net, pos, xlabel)
-    faces = styling.vertex_colors(net, node_color, cmap)
-    strokes = styling.link_colors(G, net, edge_color, cmap)
-    sizes = styling.vertex_sizes(net, node_size)
-    texts = styling.vertex_labels(net, with_labels, labels)
+    faces, strokes, sizes, texts = checked_styling(
+        G, net, node_color, node_size, edge_color, cmap, with_labels, labels
+    )
+    sizes = sizes or (net.optional("mass"), "mass")
 
     ax = style.axes(ax)
     frame(ax, placement)
@@ -163,15 +159,12 @@ class _Links:
         if given is not None:
             given.paint(self.edges)
 
-    def entries(self, kinds_matter_most: bool) -> Keys:
-        keys: Keys = []
+    def keys(self, rank: Rank) -> list[Key]:
+        keys = []
         for name, color in (list(_KINDS.items())[kind] for kind in self.kinds):
             ring = Patch(fc=style.tint(self.ax, color, _FILL)[0], ec=color, label=name)
             handle = ring if self.rings else Line2D([], [], c=color, label=name)
-            keys.append((handle, name if kinds_matter_most else None))
-        for line in self.given.keys("") if self.given else []:
-            line.set_linestyle("-")
-            keys.append((line, str(line.get_label())))
+            keys.append(Key(handle, rank))
         return keys
 
     def resize(self, room: float) -> float:
@@ -217,7 +210,7 @@ class _Dots:
         self, ax: Axes, net: Network, points: Floats, given: Coloring | None,
         values: Floats, name: str | None,
     ) -> None:  # fmt: skip
-        self.ax, self.given, self.name = ax, given, name
+        self.ax, self.given = ax, given
         self.is_root = is_root = net.depth == 0
         self.roots = style.dots(ax, points[is_root], "roots", marker="D", zorder=4)
         self.vertices = style.dots(ax, points[~is_root], "vertices")
@@ -232,63 +225,42 @@ class _Dots:
             given.paint(self.vertices, ~is_root)
             self.roots.set_edgecolor(self.ink)
         self.vertices.set_edgecolor(self.ink)
+        self.sizes = DotSizes(ax, values, name, given is not None)
 
-        # Masses have no hubs among them, so they need no great contrast.
-        shows_hubs = name != "mass"
-        self.scale = SizeScale(values, spread=10_000 if shows_hubs else 20)
-        self.values = values
-        self.hub = (2.0 if shows_hubs else 0.9) * mpl.rcParams["lines.markersize"]
-        self.keyed = [] if name is None else self.scale.round_values()
-        self.size_keys: list[Any] = []
-
-    def entries(self) -> Keys:
+    def keys(self) -> list[Key]:
         """Those for the sizes come last."""
-        handles = self.given.keys() if self.given else []
-        keys: Keys = [(handle, str(handle.get_label())) for handle in handles]
         hollow: dict[str, Any] = {"mfc": "none", "mew": 0.7}
         look = hollow if self.given else {"color": style.VERMILION}
-        keys.append((style.key("root", "D", ms=4.5, **look), None))
+        keys = [Key(style.key("root", "D", ms=4.5, **look), Rank.MINOR)]
         if self.has_hollows:
-            keys.append((style.key("leaf", ms=5, **hollow), None))
-        look = hollow if self.given else {"mew": 0.5}
-        for i, value in enumerate(self.keyed):
-            label = f"{plain(self.name)} {short(value)}"
-            brief = label if i == 0 else short(value)
-            keys.append(
-                (style.key(label, **look), None if self.name == "mass" else brief)
-            )
-        return keys
+            keys.append(Key(style.key("leaf", ms=5, **hollow), Rank.MINOR))
+        return keys + self.sizes.keys()
 
     def resize(self, room: float) -> Floats:
         """Returns the width of each mark, from corner to corner for a diamond."""
-        diameters = np.sqrt(self.values) if self.name is None else self._scaled(room)
+        diameters = self.sizes.diameters(room)
+        if self.sizes.name is not None:
+            # A diamond of width 0.89 has the area of a dot of width 1.
+            diamonds = (0.89 * diameters).clip(self._least_root())
+            diameters = np.where(self.is_root, diamonds, diameters)
         self.vertices.set_sizes(diameters[~self.is_root] ** 2)
         self.roots.set_sizes(diameters[self.is_root] ** 2)
         typical = float(np.median(diameters)) if len(diameters) else 0.0
         if self.given is None:
             self.vertices.set_linewidth(min(0.18 * typical, 0.7))
+            self.roots.set_linewidth(0)
         else:  # an outline would hide the colour of a small dot
-            self.vertices.set_linewidth(0.4 if typical >= 3 else 0)
-        self.roots.set_linewidth(0 if self.given is None else 0.4)
+            for marks in self.vertices, self.roots:
+                marks.set_linewidth(0.4 if typical >= 3 else 0)
         return diameters * np.where(self.is_root, np.sqrt(2), 1)
 
-    def _scaled(self, room: float) -> Floats:
-        page = style.size_in_points(self.ax)
-        # In a crowd it is better for the largest to overflow than for all to vanish.
-        dot_areas = 1 + (self.scale(self.values, 0.1) ** 2).sum()
-        affordable = np.sqrt(0.04 * page.prod() / dot_areas)
-        widest = max(0.56 * room, min(affordable, self.hub, page.min() / 14), 1.0)
-        # It takes a larger dot to show a colour than to show that it is there.
-        least = np.clip(0.15 * np.sqrt(page.prod() / (1 + len(self.values))), 1, 4)
-        smallest = min(least / widest, 0.45 if self.given else 0.25)
-        keyed = widest * self.scale(np.array(self.keyed), smallest)
-        for key, diameter in zip(self.size_keys, keyed, strict=False):
-            key.set_markersize(diameter)
-        diameters = widest * self.scale(self.values, smallest)
-        # A few roots are worth seeing even in a crowd. A diamond of width 0.89 has the
-        # area of a dot of width 1.
-        least_root = min(5.0, page.min() / 30) if self.is_root.sum() <= 20 else 2.0
-        return np.where(self.is_root, (0.89 * diameters).clip(least_root), diameters)
+    def _least_root(self) -> float:
+        """Roots are worth seeing even in a crowd, but must not pass for its hubs."""
+        if self.is_root.sum() > 20:
+            return 0.0 if self.sizes.keyed else 2.0
+        if self.sizes.keyed and self.sizes.name != "mass":
+            return 0.0
+        return min(5.0, style.size_in_points(self.ax).min() / 30)
 
 
 class _Marks(NamedTuple):
@@ -299,21 +271,11 @@ class _Marks(NamedTuple):
     labels: Labels
 
     def add_legend(self, ax: Axes) -> None:
-        keys = self.dots.entries()
-        # Edges that are coloured as their vertices are need no keys of their own.
-        shown = {(h.get_label(), to_hex(h.get_color())) for h, _ in keys}
-        keys[:0] = [
-            (h, brief)
-            for h, brief in self.links.entries(self.dots.name in ("mass", None))
-            if isinstance(h, Patch)
-            or (h.get_label(), to_hex(h.get_color())) not in shown
-        ]
-        if len(keys) == 1 and self.dots.given is not None:
-            return  # a diamond alone needs no explaining
-        handles, brief = zip(*keys, strict=True)
-        legend = add_legend(ax, handles, brief=brief, above=True)
-        # The legend draws copies of the handles, and it is those that must be resized.
-        self.dots.size_keys = legend.legend_handles[len(keys) - len(self.dots.keyed) :]
+        links, dots = self.links, self.dots
+        rank = Rank.USEFUL if dots.sizes.name in ("mass", None) else Rank.MINOR
+        keys = links.keys(rank) + category_keys(dots.given, links.given) + dots.keys()
+        if len(keys) > 1 or dots.given is None:  # a diamond alone needs no explaining
+            dots.sizes.follow(add_keys(ax, keys, above=True))
 
     def resize(self, room: float) -> None:
         ring_radius = self.links.resize(room)

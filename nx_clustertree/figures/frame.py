@@ -6,11 +6,12 @@ from datetime import tzinfo
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.dates import AutoDateLocator
 from matplotlib.ticker import MaxNLocator
 
 from ..core.types import Array, Floats
 from .before_draw import BeforeDraw
+from .dates import date_formatter
 from .layout import Placement
 from .style import keep_only_x_axis, size_in_points
 from .tidy import CLUSTER_GAP
@@ -68,11 +69,7 @@ def _set_ticks(ax: Axes, x: Floats, zone: tzinfo | None) -> None:
         dates = AutoDateLocator(zone, minticks=2, maxticks=7)
         dates.set_axis(ax.xaxis)
         ticks = np.asarray(dates())
-        formatter = ConciseDateFormatter(dates, zone)
-        # By default a day is shown without its month, which may not be the last tick's.
-        formatter.formats[2] = formatter.zero_formats[2] = "%b %d"
-        formatter.offset_formats[2] = "%Y"
-        ax.xaxis.set_major_formatter(formatter)
+        ax.xaxis.set_major_formatter(date_formatter(dates, zone))
         most = max(most - 2, 1)
     else:
         is_whole = bool((x % 1 == 0).all())

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.checks import ParameterError
@@ -15,8 +14,9 @@ from ..core.runtime import allows_underflow
 from ..trees.network import AnyGraph
 from . import style
 from .layout import place
-from .legend import add_legend
-from .snapshot import Snapshot, checked_steps, read_growth, spread_steps
+from .panels import checked_axes, new_panels
+from .snapshot import Snapshot, moments, read_growth
+from .styling import checked_styling
 
 MAX_SNAPSHOTS = 36
 
@@ -25,9 +25,15 @@ MAX_SNAPSHOTS = 36
 def draw_growth(
     G: AnyGraph,
     *,
-    steps: ArrayLike | None = None,
+    steps: Any = None,
     pos: Mapping[Any, Any] | None = None,
     xlabel: str | None = None,
+    node_color: Any = None,
+    node_size: Any = None,
+    edge_color: Any = None,
+    cmap: str | Colormap | None = None,
+    with_labels: bool = False,
+    labels: Mapping[Any, Any] | str | None = None,
     legend: bool = True,
     axes: Any = None,
 ) -> Figure:
@@ -41,11 +47,14 @@ def draw_growth(
     G : networkx graph or arrays
         Any forest or acyclic network of 1 to 10⁶ vertices and links. If it has no
         ``step`` attribute, one vertex arrives at each step.
-    steps : sequence of numbers, optional
+    steps : sequence of numbers or dates, optional
         Up to 36 steps, each shown as it ends. The default is six, or one for each of
         `axes`, spread evenly over the waves and ending with the last.
     pos, xlabel : optional
         The positions and the name of the x axis, as in `draw_clusters`.
+    node_color, node_size, edge_color, cmap, with_labels, labels : optional
+        As in `draw_clusters`. They are those of the whole graph at every step. With a
+        `node_color`, an outline marks the newest wave.
     legend : bool, default True
         Whether to explain the marks. With `axes`, it goes on the first, if it fits.
     axes : sequence or array of matplotlib.axes.Axes, optional
@@ -75,55 +84,47 @@ def draw_growth(
     """
     legend = checks.flag("legend", legend)
     net = read_growth(G)
-    given = [] if axes is None else _checked_axes(axes)
-    if steps is None:
-        shown = spread_steps(net.arrival, len(given) or 6)
-    else:
-        shown = checked_steps(steps, net.arrival, MAX_SNAPSHOTS)
+    given = [] if axes is None else checked_axes(axes)
+    shown = moments(net, steps, len(given) or 6, MAX_SNAPSHOTS)
     if given and len(given) < len(shown):
         raise ParameterError(
             f"there are {len(shown)} steps but {len(given)} axes: give one for each"
         )
     placement = place(net, pos, xlabel)
+    styling = checked_styling(
+        G, net, node_color, node_size, edge_color, cmap, with_labels, labels
+    )
 
     panels = given or _new_panels(len(shown))
-    for ax, step in zip(panels, shown.tolist(), strict=False):
-        keys = Snapshot(ax, net, placement, step).keys()
-        ax.tick_params(labelsize=style.font_size())
+    first, *_ = (
+        Snapshot(ax, net, placement, styling, moment)
+        for ax, moment in zip(panels, shown, strict=False)
+    )
     for ax in panels:
+        ax.tick_params(labelsize=style.font_size())
         if ax in panels[len(shown) :] or _is_above_another(ax, panels[: len(shown)]):
             ax.set_axis_off()
     figure: Any = panels[0].figure.figure  # the whole figure, even from a subfigure
     is_narrow = 72 * figure.get_figwidth() < 26 * style.font_size()
     if legend and (given or is_narrow):
-        add_legend(panels[0], keys, brief=["leaf", "deep", "newest"])
+        first.explain(above=False)
     elif legend:
-        figure.legend(
-            handles=keys, loc="outside lower center", ncols=3, frameon=False,
+        keys = [key.handle for key in first.legend_keys()]
+        below = figure.legend(
+            keys, ["-"] * len(keys), loc="outside lower center",
+            ncols=len(keys) if len(keys) <= 4 else 3, frameon=False,
             fontsize=style.font_size(), handletextpad=0.1, columnspacing=1.0,
         )  # fmt: skip
+        # Given at once, a label that starts with "_" would be hidden.
+        for text, key in zip(below.texts, keys, strict=True):
+            text.set(text=key.get_label(), usetex=False)
+        first.size_the_keys_of(below)
     return figure
 
 
-def _checked_axes(axes: Any) -> list[Axes]:
-    panels = (
-        np.array(list(axes) if np.iterable(axes) else axes, object).ravel().tolist()
-    )
-    is_flat = all(isinstance(ax, Axes) and ax.name == "rectilinear" for ax in panels)
-    if not (panels and is_flat):
-        raise checks.refuse("axes", "rectilinear matplotlib axes, one per step", axes)
-    return panels
-
-
 def _new_panels(count: int) -> list[Axes]:
-    import matplotlib.pyplot as plt
-
     columns = count if count <= 3 else int(np.ceil(np.sqrt(count)))
-    rows = -(-count // columns)
-    width, height = mpl.rcParams["figure.figsize"]
-    size = width * max(1, columns / 3), height * max(0.55, 0.42 * rows)
-    figure = plt.figure(figsize=size, layout="constrained")
-    return [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
+    return new_panels(count, columns, max(1, columns / 3), 0.55 if count <= 3 else 0.42)
 
 
 def _is_above_another(ax: Axes, panels: list[Axes]) -> bool:

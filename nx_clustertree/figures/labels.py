@@ -48,6 +48,12 @@ class Labels:
         if texts:
             self._widen_the_view()
 
+    def show(self, count: int) -> None:
+        """Show those of the first vertices. A legend keeps off the others too."""
+        for v, text in zip(self._vertices, self._texts, strict=True):
+            text.set_alpha(None if v < count else 0)
+            text.get_bbox_patch().set_visible(v < count)  # type: ignore[union-attr]
+
     def place(self, radii: Floats, ring: float) -> None:
         """Keep off dots of these radii, and if possible off the rings around them."""
         if not self._texts:

@@ -16,6 +16,7 @@ from ..growth.rules import recorded_rule
 from ..trees.network import AnyGraph, Network, as_network
 from ..trees.rooted import AnyTree, Rooted
 from .rows import band_starts, fanned_rows, layered_rows
+from .steps import Steps
 from .tidy import CLUSTER_GAP, tidy_rows
 from .values import Quantities, quantities
 
@@ -45,11 +46,12 @@ def tree_layout(
         Any forest or acyclic network of up to 10⁷ vertices and links.
     kind : {"time", "step", "depth", "radial"}, default "time"
         With "step", x is each vertex's ``step``, or its place in the order of birth
-        if there are no steps. With "depth", x is the length of the longest path to a
-        root. "time" is "step" under the leaf rule and "depth" under the others. With
-        no recorded rule, it is "step" for a network that has steps, and for a tree
-        whose clusters each arrived in one step. With "radial" the distance from
-        (0, 0) is the depth, or one more than that if there are several roots.
+        if there are no steps. A date becomes matplotlib's number for it. With "depth",
+        x is the length of the longest path to a root. "time" is "step" under the leaf
+        rule and "depth" under the others. With no recorded rule, it is "step" for a
+        network that has steps, and for a tree whose clusters each arrived in one step.
+        With "radial" the distance from (0, 0) is the depth, or one more than that if
+        there are several roots.
 
     Returns
     -------
@@ -139,22 +141,26 @@ def _axes(net: Network) -> tuple[str, ...]:
     rule = recorded_rule(net.graph)
     by_step = rule.siblings_share_a_step if rule else "model" not in net.graph
     if by_step and net.is_forest:
-        by_step = clusters_are_upright(net.target, net.step.astype(float))
+        by_step = clusters_are_upright(net.target, _columns(net, "step")[0])
     return ("step", "depth") if by_step else ("depth", "step")
 
 
-def _columns(net: Network, axis: str) -> Floats:
-    return (net.arrival if axis == "step" else net.depth).astype(float)
+def _columns(net: Network, axis: str) -> tuple[Floats, str, tzinfo | None]:
+    """Each vertex's x, the name of the axis, and its time zone if it is of dates."""
+    if axis == "depth":
+        return net.depth.astype(float), axis, None
+    steps = Steps(net)
+    return *steps.on_axis(), steps.zone
 
 
 def _in_columns(net: Network, axis: str) -> Placement:
-    x, target = _columns(net, axis), net.target
+    (x, name, zone), target = _columns(net, axis), net.target
     is_tidy = net.is_forest and clusters_are_upright(target, x)
     if net.is_forest:
         rows = tidy_rows(target, x) if is_tidy else fanned_rows(target, x)
     else:
         rows = layered_rows(net.source[target >= 0], target[target >= 0], x)
-    return Placement(np.column_stack([x, rows]), axis, is_tidy)
+    return Placement(np.column_stack([x, rows]), name, is_tidy, zone)
 
 
 def clusters_are_upright(parent: Ints, x: Floats) -> bool:
@@ -171,10 +177,10 @@ def _given(net: Network, pos: Mapping[Any, Any]) -> Placement:
     if zone is not None:
         return Placement(points, "", zone=zone)
     for axis in _axes(net):
-        if np.array_equal(points[:, 0], _columns(net, axis)):
+        if np.array_equal(points[:, 0], _columns(net, axis)[0]):
             ours = _in_columns(net, axis)
             is_ours = np.array_equal(points, ours.points)
-            return ours if is_ours else Placement(points, axis)
+            return ours if is_ours else ours._replace(points=points, is_tidy=False)
     return Placement(points)
 
 

@@ -1,8 +1,9 @@
 """A legend that keeps off the data: at each draw it moves, shrinks or is left out."""
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,12 +19,48 @@ SMALLEST_FONT = 6.0
 MOST_ROOM = 0.2
 """The greatest share of the axes' height that is cleared for a legend."""
 
+MOST_VITAL_ROOM = 0.4
+"""The same, for a legend without which the drawing cannot be read."""
+
 _MOST_AREA = 0.36
 _SCALES = 1.0, 0.85, 0.72
 _ANCHORS: dict[Any, Any] = {
     "upper right": "NE", "upper left": "NW", "upper center": "N", "lower left": "SW",
     "lower right": "SE", "center right": "E", "center left": "W", "lower center": "S",
 }  # fmt: skip
+
+
+class Rank(IntEnum):
+    """Where room is short, the lowest keys are dropped first."""
+
+    MINOR = 0
+    USEFUL = 1
+    VITAL = 2
+
+
+class Key(NamedTuple):
+    handle: Any
+    rank: Rank
+    brief: str | None = None
+    """A shorter label than the handle's own."""
+
+
+def add_keys(ax: Axes, keys: Sequence[Key], above: bool) -> Legend:
+    """`add_legend` for keys that do not all matter as much."""
+    top = max(key.rank for key in keys)
+    brief, briefest = (
+        [k.brief or k.handle.get_label() if k.rank >= rank else None for k in keys]
+        for rank in (min(Rank.USEFUL, top), top)
+    )
+    return add_legend(
+        ax,
+        [key.handle for key in keys],
+        brief=brief,
+        briefest=None if briefest == brief else briefest,
+        above=above,
+        vital=top == Rank.VITAL,
+        handlelength=0.8 if top == Rank.VITAL else 1.4,
+    )
 
 
 def add_legend(
@@ -34,6 +71,7 @@ def add_legend(
     brief: Sequence[str | None] | None = None,
     briefest: Sequence[str | None] | None = None,
     above: bool = False,
+    vital: bool = False,
     framed: bool = False,
     **options: Any,
 ) -> Legend:
@@ -42,8 +80,9 @@ def add_legend(
     `labels` default to the handles' own, and are mathtext: see `plain`. `brief`, and
     then `briefest`, have what to say for each handle where room is short, or None.
     `above` is for a drawing that fills its axes: the legend runs along the top, where
-    the y limit is raised for it if that costs little. `framed` is for keys that could
-    be taken for data points. `options` go to matplotlib.
+    the y limit is raised for it if that costs little, or more if it is `vital`.
+    `framed` is for keys that could be taken for data points. `options` go to
+    matplotlib.
     """
     labels = [str(h.get_label()) for h in handles] if labels is None else labels
     wordings = [wording for wording in (labels, brief, briefest) if wording]
@@ -52,7 +91,7 @@ def add_legend(
     legend.get_frame().set(visible=framed, **outline)
     ax.legend_ = legend
     if above:
-        legend.clear_the_top()
+        legend.clear_the_top(vital)
     return legend
 
 
@@ -100,7 +139,7 @@ class _FittedLegend(Legend):
             self._left_out = not self._settle(renderer)
         super().draw(renderer)
 
-    def clear_the_top(self) -> None:
+    def clear_the_top(self, is_vital: bool) -> None:
         """Raise the y limit by the height of the best form that needs little room."""
         ax = self._ax
         ax.apply_aspect()
@@ -108,10 +147,12 @@ class _FittedLegend(Legend):
         # Slightly smaller letters, or fewer words, are better than a third row.
         three_rows = 4.5 * self._full_size * ax.figure.dpi / 72
         most = min(MOST_ROOM * ax.bbox.height, three_rows)
-        heights = (box.height + spare for box in self._forms(None))
-        share = (
-            next((height for height in heights if height <= most), 0) / ax.bbox.height
-        )
+        height = np.inf
+        for box in self._forms(None):
+            if (height := min(height, box.height + spare)) <= most:
+                break
+        most = MOST_VITAL_ROOM * ax.bbox.height if is_vital else most
+        share = height / ax.bbox.height if height <= most else 0
         self._reset()
         strip = Bbox.from_extents(0, 1 - share, 1, 1).transformed(ax.transAxes)
         if share and Covered(ax).meets(strip):

@@ -1,8 +1,67 @@
 """Sizes of dots that stand for a quantity."""
 
+from typing import Any
+
+import matplotlib as mpl
 import numpy as np
+from matplotlib.axes import Axes
 
 from ..core.types import Floats
+from . import style
+from .legend import Key, Rank, plain
+
+_IN_WORDS = {
+    "in_degree": "in-degree",
+    "cluster_mass": "cluster mass",
+    "subtree_size": "subtree size",
+}
+
+
+class DotSizes:
+    """One drawing's. `values` are those of the attribute `name`, or else areas."""
+
+    def __init__(
+        self, ax: Axes, values: Floats, name: str | None, are_colored: bool
+    ) -> None:
+        self._ax, self._values, self.name = ax, values, name
+        self._are_colored = are_colored
+        # Masses have no hubs among them, so they need no great contrast.
+        shows_hubs = name != "mass"
+        self._scale = SizeScale(values, spread=10_000 if shows_hubs else 20)
+        self._hub = (2.0 if shows_hubs else 0.9) * mpl.rcParams["lines.markersize"]
+        self.keyed = [] if name is None else self._scale.round_values()
+        self._drawn_keys: list[Any] = []
+
+    def keys(self) -> list[Key]:
+        look: Any = {"mfc": "none", "mew": 0.7} if self._are_colored else {"mew": 0.5}
+        name = _IN_WORDS.get(self.name or "", plain(self.name))
+        rank = Rank.MINOR if self.name == "mass" else Rank.USEFUL
+        numbers = list(map(short, self.keyed))
+        return [
+            Key(style.key(f"{name} {x}", **look), rank, x if i else None)
+            for i, x in enumerate(numbers)
+        ]
+
+    def follow(self, legend: Any) -> None:
+        """Size the last keys of a legend, which draws copies of those it was given."""
+        handles = legend.legend_handles
+        self._drawn_keys = handles[len(handles) - len(self.keyed) :]
+
+    def diameters(self, room: float) -> Floats:
+        if self.name is None:
+            return np.sqrt(self._values)
+        page = style.size_in_points(self._ax)
+        # In a crowd it is better for the largest to overflow than for all to vanish.
+        dot_areas = 1 + (self._scale(self._values, 0.1) ** 2).sum()
+        affordable = np.sqrt(0.04 * page.prod() / dot_areas)
+        widest = max(0.56 * room, min(affordable, self._hub, page.min() / 14), 1.0)
+        # It takes a larger dot to show a colour than to show that it is there.
+        least = np.clip(0.15 * np.sqrt(page.prod() / (1 + len(self._values))), 1, 4)
+        smallest = min(least / widest, 0.45 if self._are_colored else 0.25)
+        keyed = widest * self._scale(np.array(self.keyed), smallest)
+        for key, diameter in zip(self._drawn_keys, keyed, strict=False):
+            key.set_markersize(diameter)
+        return widest * self._scale(self._values, smallest)
 
 
 class SizeScale:

@@ -100,5 +100,5 @@ def font_size() -> float:
 
 def key(label: str, marker: str = "o", **properties: Any) -> Line2D:
     """A legend entry for a kind of vertex."""
-    properties = {"color": ink(), **properties}
-    return Line2D([], [], ls="", marker=marker, label=label, **properties)
+    properties = {"color": ink(), "ls": "", **properties}
+    return Line2D([], [], marker=marker, label=label, **properties)

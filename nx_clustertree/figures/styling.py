@@ -7,17 +7,20 @@ they return is in order of birth.
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from difflib import get_close_matches
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import networkx as nx
 import numpy as np
 from matplotlib.collections import Collection
 from matplotlib.colors import (
+    CSS4_COLORS,
     Colormap,
     ListedColormap,
     Normalize,
     is_color_like,
+    to_hex,
     to_rgba,
     to_rgba_array,
 )
@@ -29,8 +32,9 @@ from ..core.types import Array, Floats, Ints
 from ..trees.columns import to_column, to_values
 from ..trees.network import AnyGraph, Network
 from . import style
-from .legend import plain
-from .values import blanked, quantities
+from .dates import DateNorm
+from .legend import Key, Rank, plain
+from .values import blanked, has_underscores, quantities
 
 MISSING = "#999999"
 MAX_KEYS = 20
@@ -68,13 +72,44 @@ class Coloring:
         marks.set(array=numbers[which], cmap=self.cmap, norm=self.norm)
         marks.axes._sci(marks)  # type: ignore[union-attr]
 
-    def keys(self, marker: str = "o") -> list[Line2D]:
+    def keys(self, of_links: bool = False) -> list[Line2D]:
         """Legend entries for the categories, if there are any."""
+        look: Any = {"marker": "", "ls": "-"} if of_links else {"ms": 5}
         named = self.categories if len(self.categories) <= MAX_KEYS else {}
         return [
-            style.key(plain(name), marker, color=color, ms=5)
-            for name, color in named.items()
+            style.key(plain(name), color=color, **look) for name, color in named.items()
         ]
+
+
+class Styling(NamedTuple):
+    """All the keywords of one drawing, as the functions below give them."""
+
+    faces: Coloring | None
+    strokes: Coloring | None
+    sizes: tuple[Floats, str | None] | None
+    texts: tuple[dict[int, str], bool]
+
+
+def checked_styling(
+    G: AnyGraph, net: Network, node_color: Any, node_size: Any, edge_color: Any,
+    cmap: Any, with_labels: Any, labels: Any,
+) -> Styling:  # fmt: skip
+    return Styling(
+        vertex_colors(net, node_color, cmap),
+        link_colors(G, net, edge_color, cmap),
+        None if node_size is None else vertex_sizes(net, node_size),
+        vertex_labels(net, with_labels, labels),
+    )
+
+
+def category_keys(faces: Coloring | None, strokes: Coloring | None) -> list[Key]:
+    """Edges that are coloured as their vertices are need no keys of their own."""
+    handles = [
+        *(strokes.keys(of_links=True) if strokes else []),
+        *(faces.keys() if faces else []),
+    ]
+    distinct = {(h.get_label(), to_hex(h.get_color())): h for h in handles}
+    return [Key(handle, Rank.VITAL) for handle in distinct.values()]
 
 
 def vertex_colors(net: Network, node_color: Any, cmap: Any = None) -> Coloring | None:
@@ -119,9 +154,8 @@ def link_colors(
 
 def vertex_sizes(net: Network, node_size: Any) -> tuple[Floats, str | None]:
     """The values of an attribute and its name, or else areas in points² and None."""
-    name = "mass" if node_size is None else node_size
-    if isinstance(name, str):
-        if name in net.vertex_data or node_size is None:
+    if isinstance(name := node_size, str):
+        if name in net.vertex_data:
             return net.optional(name), name
         if name in _MEASURED:
             return getattr(net, name).astype(float), name
@@ -242,13 +276,35 @@ def _coloring(
     if kinds <= {bool, np.bool_}:
         return _by_category(values, cmap)
     found = quantities(name, values)
-    if found is None or (str in kinds and not is_data):
+    may_be_colors = found is None or (str in kinds and not is_data)
+    if may_be_colors and not has_underscores(values):
         with suppress(TypeError, ValueError):
             return _as_colors(values, is_data)
     if found is None:
+        if not is_data:
+            _refuse_a_misspelt_color(name, values)
         return _by_category(values, cmap)
     cmap = cmap or mpl.colormaps[mpl.rcParams["image.cmap"]]
-    return Coloring(found.numbers, cmap.with_extremes(bad=MISSING))
+    norm = Normalize() if found.zone is None else DateNorm(found.zone)  # type: ignore[arg-type]
+    return Coloring(found.numbers, cmap.with_extremes(bad=MISSING), norm=norm)
+
+
+def _refuse_a_misspelt_color(name: str, values: list[Any]) -> None:
+    """As categories, a list of colours with a slip in it would all change colour.
+
+    Single letters, such as "m" and "f", are too often categories to be suspected.
+    """
+    given = {str(value): value for value in values if value is not None}
+    odd = [text for text, value in given.items() if not is_color_like(value)]
+    if not 0 < len(odd) < len(given) or len(odd[0]) == 1:
+        return
+    wrong = set(odd)
+    are_few = sum(str(value) in wrong for value in values) <= len(values) / 5
+    if are_few or all(get_close_matches(x, CSS4_COLORS, cutoff=0.75) for x in odd):
+        raise ParameterError(
+            f"{name} holds colours, but {odd[0]!r} is not one: correct it, or, if "
+            "these are categories, store them as an attribute and pass its name"
+        )
 
 
 def _as_colors(values: list[Any], is_data: bool) -> Coloring:

@@ -23,6 +23,8 @@ def quantities(name: str, values: list[Any]) -> Quantities | None:
 
     Text counts if it spells a number or an ISO date, as files and `from_table` have it.
     """
+    if has_underscores(values):
+        return None
     if (clock := to_clock(name, column := to_column(values))) is not None:
         if clock.dtype.kind == "M":
             zone = getattr(values[0], "tzinfo", None) or UTC
@@ -34,6 +36,11 @@ def quantities(name: str, values: list[Any]) -> Quantities | None:
         dates = [text and datetime.fromisoformat(text) for text in values]
         return quantities(name, [date or None for date in dates])
     return None
+
+
+def has_underscores(values: list[Any]) -> bool:
+    """If so they are names, though Python reads both "1_11" and "11_1" as 111."""
+    return any(isinstance(value, str) and "_" in value for value in values)
 
 
 def blanked(values: list[Any]) -> list[Any]:

@@ -1,12 +1,15 @@
+import datetime as dt
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.dates import date2num
 from PIL import Image
 
 import nx_clustertree as nxc
 from nx_clustertree.figures import style
-from tests.figures.artists import TREES, find, grown, links, spots, tangle
+from tests.figures.artists import TREES, find, grown, links, render, spots, tangle
 
 
 def colors(ax):
@@ -43,6 +46,76 @@ def test_an_empty_step_shows_the_last_wave():
     (ax,) = nxc.draw_growth(grown([-1, 0, 1], [0, 1, 5]), steps=[3]).axes
     assert ax.get_title() == "step 3"
     assert colors(ax)[1:] == [style.VERMILION]
+
+
+TOKYO = dt.timezone(dt.timedelta(hours=9))
+
+
+@pytest.mark.parametrize(
+    ("step", "title"),
+    [
+        (lambda i: dt.date(2020, 1, 1 + i), "2020-01-03"),
+        (
+            lambda i: np.datetime64("2020-01-01", "ns") + np.timedelta64(i, "h"),
+            "2020-01-01 02:00",
+        ),
+        (lambda i: dt.datetime(2020, 1, 1 + i, tzinfo=TOKYO), "2020-01-03"),
+        (lambda i: dt.timedelta(hours=i), "2 hours"),
+        (lambda i: i / 7, "step 0.286"),
+        (lambda i: 2020 + i / 8, "step 2020.25"),
+        (lambda i: 17 * 10**17 + i, "step 1700000000000000002"),
+    ],
+)
+def test_steps_are_taken_and_shown_as_the_graph_has_them(step, title):
+    G = grown([-1, 0, 0, 1], map(step, range(4)))
+    assert nxc.draw_growth(G).axes[2].get_title() == title
+    (ax,) = nxc.draw_growth(G, steps=[step(2)], pos=nxc.tree_layout(G, "step")).axes
+    assert ax.get_title() == title
+    assert len({x for x, _ in spots(ax, "vertices")}) == 3
+    with pytest.raises(nxc.ParameterError, match=r"steps\[1\] must be from"):
+        nxc.draw_growth(G, steps=[step(1), step(4)])
+
+
+def test_dated_steps_make_an_axis_of_dates():
+    times = [dt.datetime(2020, 3, day, 12) for day in (5, 7, 9)]
+    G = grown([-1, 0, 1], times)
+    for pos in None, nxc.tree_layout(G):
+        render(ax := nxc.draw_clusters(G, pos=pos, ax=plt.figure().gca()))
+        assert [x for x, _ in spots(ax, "vertices")] == date2num(times[1:]).tolist()
+        assert all(tick.get_text().startswith("Mar") for tick in ax.get_xticklabels())
+    (ax,) = nxc.draw_growth(G, steps=[dt.date(2020, 3, 8)]).axes
+    assert len(spots(ax, "vertices")) == 2
+    with pytest.raises(nxc.ParameterError, match="dates, as the steps of G are"):
+        nxc.draw_growth(G, steps=[1])
+
+
+@pytest.mark.parametrize("node_color", ["depth", ["_a", "b", "b", "c2", "_a"]])
+def test_snapshots_and_films_are_styled_as_the_whole_graph_is(node_color, tmp_path):
+    G = grown([-1, 0, 0, 1, 3])
+    look = {"node_color": node_color, "node_size": [10, 20, 30, 40, 50]}
+    look |= {"edge_color": "depth", "cmap": "plasma", "with_labels": True}
+    render(whole := nxc.draw_clusters(G, **look))
+    expected = [
+        *find(whole, "roots").get_facecolor(),
+        *find(whole, "vertices").get_fc(),
+    ]
+
+    def check(ax, count):
+        render(ax)
+        dots, edges = find(ax, "vertices"), find(ax, "edges")
+        assert np.array_equal(dots.get_facecolor(), expected[:count])
+        assert dots.get_sizes() == pytest.approx(look["node_size"][:count])
+        strokes = find(whole, "edges").get_edgecolor()[: count - 1]
+        assert np.array_equal(edges.get_edgecolor()[: count - 1], strokes)
+        shown = [text.get_text() for text in ax.texts if text.get_alpha() != 0]
+        assert shown == list(map(str, range(count)))
+
+    for count, ax in enumerate(nxc.draw_growth(G, **look).axes, 1):
+        check(ax, count)
+    ax = plt.figure(figsize=(3, 2)).gca()
+    nxc.animate_growth(G, **look, ax=ax).save(
+        tmp_path / "film.gif", "pillow", progress_callback=lambda i, _: check(ax, i + 1)
+    )
 
 
 def test_given_axes_get_a_step_each():

@@ -1,6 +1,7 @@
 """Colours, sizes and labels, read back from the artists."""
 
 import datetime as dt
+import pickle
 import re
 
 import matplotlib as mpl
@@ -143,6 +144,8 @@ def test_quantities_in_any_form_get_the_same_colours(values):
         ["east", "_west", "east", "$a^$"],
         [True, False, True],
         ["C1", "C2", "C1"],
+        ["1_11", "11_1", "2_1"],
+        ["0_1", "0_01", "0_0"],
         [f"ward {i}" for i in range(12)],
     ],
 )
@@ -154,6 +157,59 @@ def test_categories_have_distinct_colours_and_a_legend(values):
     keys = dict(zip(legend_labels(ax), colors, strict=True))
     assert drawn == [keys[str(value).replace("$", r"\$")] for value in values]
     assert len(set(drawn)) == len(set(values))
+
+
+@pytest.mark.parametrize(
+    "colors",
+    [["red"] * 9 + ["#12345"], ["red", "bleu"] * 5, [(0, 0, 1)] * 9 + [(0, 0, 255)]],
+)
+def test_a_slip_in_a_list_of_colours_is_named(colors):
+    with pytest.raises(nxc.ParameterError, match=re.escape(f"{colors[-1]}' is not")):
+        nxc.draw_clusters(with_values(colors), node_color=colors)
+
+
+@pytest.mark.parametrize("names", [["m"] * 9 + ["f"], ["gold", "silver", "bronze"]])
+def test_listed_categories_may_happen_to_name_colours(names):
+    ax = nxc.draw_clusters(with_values(names), node_color=names)
+    assert set(legend_labels(ax)) == {*names, "root"}
+
+
+def test_the_colorbar_of_dates_shows_dates():
+    zone = dt.timezone(dt.timedelta(hours=9))
+    G = with_values([dt.datetime(2024, 3, day, tzinfo=zone) for day in (5, 6, 9)])
+    ax = nxc.draw_clusters(G, node_color="x")
+    bar = ax.figure.colorbar(ax.collections[-1])
+    render(ax)
+    ticks = [text.get_text() for text in bar.ax.get_yticklabels()]
+    assert ticks == [f"Mar 0{day}" for day in range(5, 10)]
+    assert bar.get_ticks()[0] == bar.vmin
+    render(pickle.loads(pickle.dumps(ax.figure)).axes[0])
+
+
+@pytest.mark.parametrize("roots", [3, 200])
+def test_a_root_is_as_large_as_any_vertex_of_its_in_degree(roots):
+    G = grown([-1] * roots + [0] * 600 + [roots] * 5 + [1] * 5)
+    ax = plt.figure(figsize=(3.4, 2.6)).gca()
+    nxc.draw_clusters(G, node_size="in_degree", node_color="depth", ax=ax)
+    size = by_vertex(G, ax, lambda dots: dots.get_sizes())
+    for root, other in (1, roots), (2, roots + 1):
+        assert size[root] == pytest.approx(np.pi / 4 * size[other], rel=0.02)
+    assert find(ax, "roots").get_linewidth() == find(ax, "vertices").get_linewidth()
+    assert any(label.startswith("in-degree ") for label in legend_labels(ax))
+
+
+@pytest.mark.parametrize("node_size", [None, "in_degree"])
+@pytest.mark.parametrize("width", [5.1, 7])
+def test_the_key_to_categories_is_the_last_to_go(width, node_size):
+    G, states = tangle(), ["approved", "stranded", "tip"]
+    figure, axes = plt.subplots(2, 3, figsize=(width, 4.4), layout="constrained")
+    color, ax = {v: states[v % 3] for v in G}, axes[0, 0]
+    nxc.draw_clusters(G, node_color=color, node_size=node_size, ax=ax)
+    render(ax)
+    figure.set_layout_engine("none")
+    assert not legend_covers_something(ax)
+    assert ax.get_legend().get_visible()
+    assert legend_labels(ax)[:3] == states
 
 
 def test_a_dict_may_leave_vertices_out():
@@ -172,7 +228,7 @@ def test_hubs_stand_out_by_cluster_mass_and_match_the_legend():
     assert area == pytest.approx((per_mass * mass).clip(area.min()))
     label, key = legend_labels(ax)[-1], ax.get_legend().legend_handles[-1]
     assert key.get_ms() ** 2 == pytest.approx(per_mass * float(label.split()[-1]))
-    assert label.startswith("cluster_mass")
+    assert label.startswith("cluster mass")
 
 
 @pytest.mark.parametrize("size", [None, 200])
