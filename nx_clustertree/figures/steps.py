@@ -52,7 +52,7 @@ class Steps:
         if born.dtype.kind in "mM":
             shown = self._checked_times(listed)
         else:
-            checks.vector("steps", steps, allowed)
+            checks.vector("steps", steps, "numbers, as the steps of G are")
             shown = to_steps(to_column(listed), listed)  # which keeps every digit
         if not (within := (born[0] <= shown) & (shown <= born[-1])).all():
             i, (first, last) = within.argmin(), self._names(born[[0, -1]])

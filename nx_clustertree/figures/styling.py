@@ -295,7 +295,7 @@ def _refuse_a_misspelt_color(name: str, values: list[Any]) -> None:
     Single letters, such as "m" and "f", are too often categories to be suspected.
     """
     given = {str(value): value for value in values if value is not None}
-    odd = [text for text, value in given.items() if not is_color_like(value)]
+    odd = [text for text in given if "_" in text or not is_color_like(given[text])]
     if not 0 < len(odd) < len(given) or len(odd[0]) == 1:
         return
     wrong = set(odd)

@@ -168,7 +168,9 @@ def test_a_slip_in_a_list_of_colours_is_named(colors):
         nxc.draw_clusters(with_values(colors), node_color=colors)
 
 
-@pytest.mark.parametrize("names", [["m"] * 9 + ["f"], ["gold", "silver", "bronze"]])
+@pytest.mark.parametrize(
+    "names", [["m"] * 9 + ["f"], ["gold", "silver", "bronze"], ["0_1"] * 9 + ["1_1"]]
+)
 def test_listed_categories_may_happen_to_name_colours(names):
     ax = nxc.draw_clusters(with_values(names), node_color=names)
     assert set(legend_labels(ax)) == {*names, "root"}
