@@ -13,5 +13,4 @@ figure, rows = plt.subplots(2, 4, figsize=(10.5, 5.2), layout="constrained")
 for axes, aging in zip(rows, [False, True], strict=True):
     nxc.plot_fit(nxc.fit_growth(G, aging=aging), replicates=100, seed=1, axes=axes)
     axes[0].set_title(f"fit_growth(G, aging={aging})", loc="left", fontsize="medium")
-rows[0, -1].remove()
 figure.savefig("what_a_fit_misses.png", dpi=110)
