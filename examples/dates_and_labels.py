@@ -7,21 +7,21 @@ import numpy as np
 import nx_clustertree as nxc
 
 table = """
-Ada - 03-01 home
-Ben Ada 03-06 home
-Cy Ada 03-09 work
-Dee Ben 03-13 school
-Eli Cy 03-15 work
-Fay Ada 03-16 home
-Gus Dee 03-19 school
-Hal Cy 03-21 work
-Ivy Dee 03-22 school
-Jo Dee 03-25 school
-Kit Eli 03-27 home
-Lev Ivy 03-30 home
-Max Dee 03-31 school
-Nia Hal 04-02 work
-Oz Ivy 04-07 home
+A - 03-01 home
+B A 03-06 home
+C A 03-09 work
+D B 03-13 school
+E C 03-15 work
+F A 03-16 home
+G D 03-19 school
+H C 03-21 work
+I D 03-22 school
+J D 03-25 school
+K E 03-27 home
+L I 03-30 home
+M D 03-31 school
+N H 04-02 work
+O I 04-07 home
 """
 names, sources, days, places = zip(
     *map(str.split, table.strip().splitlines()), strict=True
@@ -32,7 +32,7 @@ nx.set_node_attributes(G, dict(zip(names, places, strict=True)), "place")
 
 # The rows come from the layout, and x from the data.
 pos = {v: (G.nodes[v]["time"], y) for v, (_, y) in nxc.tree_layout(G, "step").items()}
-labels = {name: name for name in names} | {"Ada": "Ada, at $t_0$"}
+labels = {name: name for name in names} | {"A": "index case, at $t_0$"}
 
 plt.figure(figsize=(6.5, 3.4), layout="constrained")
 nxc.draw_clusters(
