@@ -4,6 +4,7 @@ The functions here only check and look up, so call them before anything is drawn
 they return is in order of birth.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ import numpy as np
 from matplotlib.collections import Collection
 from matplotlib.colors import (
     CSS4_COLORS,
+    TABLEAU_COLORS,
     Colormap,
     ListedColormap,
     Normalize,
@@ -42,6 +44,9 @@ MAX_KEYS = 20
 
 _MEASURED = "in_degree", "depth"
 """Names that need not be stored in the graph."""
+
+_COLOR_CODE = re.compile(r"#\w{6,8}|(tab|xkcd):.+|[(\[].+")
+_COMMON_COLORS = [name.removeprefix("tab:") for name in TABLEAU_COLORS]
 
 
 @dataclass
@@ -292,19 +297,27 @@ def _coloring(
 def _refuse_a_misspelt_color(name: str, values: list[Any]) -> None:
     """As categories, a list of colours with a slip in it would all change colour.
 
-    Single letters, such as "m" and "f", are too often categories to be suspected.
+    Categories are often colours by chance, as "m", "C1", "none" and "white" are. So it
+    takes a colour's code, or a colour's name among near misses, to suspect a slip.
     """
     given = {str(value): value for value in values if value is not None}
     odd = [text for text in given if "_" in text or not is_color_like(given[text])]
-    if not 0 < len(odd) < len(given) or len(odd[0]) == 1:
-        return
-    wrong = set(odd)
-    are_few = sum(str(value) in wrong for value in values) <= len(values) / 5
-    if are_few or all(get_close_matches(x, CSS4_COLORS, cutoff=0.75) for x in odd):
+    colors = [text.lower() for text in given.keys() - odd]
+    has_code = any(map(_COLOR_CODE.fullmatch, colors))
+    has_name = any(color in CSS4_COLORS for color in colors)
+    if odd and (has_code or (has_name and all(map(_is_nearly_a_color, odd)))):
         raise ParameterError(
             f"{name} holds colours, but {odd[0]!r} is not one: correct it, or, if "
             "these are categories, store them as an attribute and pass its name"
         )
+
+
+def _is_nearly_a_color(text: str) -> bool:
+    """Many words are like some rare colour, as "pear" is like "peru"."""
+    return text.startswith(("#", "(", "[", "tab:", "xkcd:")) or any(
+        get_close_matches(text.lower(), names, cutoff=cutoff)
+        for names, cutoff in [(_COMMON_COLORS, 0.75), (CSS4_COLORS, 0.85)]
+    )
 
 
 def _as_colors(values: list[Any], is_data: bool) -> Coloring:

@@ -161,7 +161,15 @@ def test_categories_have_distinct_colours_and_a_legend(values):
 
 @pytest.mark.parametrize(
     "colors",
-    [["red"] * 9 + ["#12345"], ["red", "bleu"] * 5, [(0, 0, 1)] * 9 + [(0, 0, 255)]],
+    [
+        ["red"] * 9 + ["#12345"],
+        ["red", "#12345"] * 5,
+        ["red", "bleu"] * 5,
+        ["red", "tab:bleu"] * 5,
+        ["red", "light_blue"] * 5,
+        ["#ff0000", "unknown"] * 5,
+        [(0, 0, 1)] * 9 + [(0, 0, 255)],
+    ],
 )
 def test_a_slip_in_a_list_of_colours_is_named(colors):
     with pytest.raises(nxc.ParameterError, match=re.escape(f"{colors[-1]}' is not")):
@@ -169,7 +177,18 @@ def test_a_slip_in_a_list_of_colours_is_named(colors):
 
 
 @pytest.mark.parametrize(
-    "names", [["m"] * 9 + ["f"], ["gold", "silver", "bronze"], ["0_1"] * 9 + ["1_1"]]
+    "names",
+    [
+        ["m"] * 9 + ["other", "f"],
+        ["gold", "silver"] * 5 + ["bronze"],
+        ["white", "black"] * 5 + ["asian"],
+        ["none"] * 9 + ["mild", "severe"],
+        ["C1", "C2", "C3", "C4", "noise"],
+        ["0", "1"] * 5 + ["2+"],
+        ["plum", "pear"],
+        ["#bad"] * 9 + ["#science"],
+        ["0_1"] * 9 + ["1_1"],
+    ],
 )
 def test_listed_categories_may_happen_to_name_colours(names):
     ax = nxc.draw_clusters(with_values(names), node_color=names)
