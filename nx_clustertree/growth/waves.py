@@ -10,6 +10,8 @@ from ..core.checks import ParameterError
 from ..core.compiled import chunks
 from ..core.types import Ints
 
+MIN_RATE, MAX_RATE = 1e-9, 1e9
+
 
 class Steps(NamedTuple):
     """In place of ``arrivals``, the newcomers' steps, however far apart they are."""
@@ -30,7 +32,7 @@ class Waves:
             self.sizes = np.unique(arrivals.step, return_counts=True)[1]
         elif arrivals is None:
             if rate is not None:
-                self.rate = checks.between("rate", rate, 1e-9, 1e9)
+                self.rate = checks.between("rate", rate, MIN_RATE, MAX_RATE)
         elif rate is None or isinstance(rate, checks.Default):
             self.sizes = _wave_sizes(arrivals, count)
         else:

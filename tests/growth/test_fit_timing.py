@@ -114,3 +114,12 @@ def test_the_summary_gives_the_rate_that_matches(rate):
     for fit in nxc.fit_growth(G, aging=True), nxc.fit_growth(spread):
         assert stated_rate(fit) == pytest.approx(rate, rel=0.12)
     assert stated_rate(nxc.fit_growth(aged(1), aging=True)) is None
+
+
+def test_the_summary_gives_no_rate_that_a_generator_refuses():
+    G = nxc.cluster_free_tree(60, mass_mode="mean", seed=1)
+    slow = nxc.fit_growth(restepped(G, lambda step: step * 10**9), aging=True)
+    assert len(nxc.cluster_free_tree(60, rate=stated_rate(slow), **slow.params)) == 60
+    slower = nxc.fit_growth(restepped(G, lambda step: step * 10**10), aging=True)
+    assert stated_rate(slower) is None
+    assert "coarser steps" in " ".join(slower.notes)

@@ -7,6 +7,7 @@ from ...core.records import is_ours
 from ...fitting.result import limit_note
 from ..history import History
 from ..rules import recorded_rule
+from ..waves import MIN_RATE
 from .estimates import Estimate
 from .observation import Observation, recorded_parts
 from .timing import UNIT_NAMES, follows_node_order, matching_rate
@@ -86,9 +87,12 @@ def _on_timing(seen: Observation, ages: bool) -> Iterator[str]:
         unit = UNIT_NAMES.get(seen.unit, seen.unit)
         yield f"A step is one {unit}, so ages are in {unit}s and decay is per {unit}."
     if (rate := matching_rate(seen.histories, ages)) is not None:
+        advice = f"and a generator comes closest with rate={rate:.3g}"
+        if rate < MIN_RATE:
+            advice = "but a generator needs a fit with coarser steps to match it"
         yield (
-            "params leave out when the vertices arrived. simulate() keeps that, and a "
-            f"generator comes closest with rate={rate:.3g}."
+            "params leave out when the vertices arrived. simulate() keeps that, "
+            f"{advice}."
         )
 
 
