@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.types import Array, Floats, Ints
-from ..growth.inference.statistics import _columns
+from ..growth.inference.statistics import degrees_depths_ages
 from ..trees.network import as_network
 from ..trees.rooted import Rooted
 from .log_axes import log_spaced
@@ -50,7 +50,7 @@ def _parts(graphs: Any) -> list[Any]:
 
 
 def _read_growth(graphs: Any) -> Grown:
-    columns = zip(*map(_columns, _parts(graphs)), strict=True)
+    columns = zip(*map(degrees_depths_ages, _parts(graphs)), strict=True)
     in_degree, depth, age = map(np.concatenate, columns)
     return Grown(in_degree, depth, age[age > 0])
 

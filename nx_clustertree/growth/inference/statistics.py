@@ -13,7 +13,7 @@ def growth_statistics(
 
     The roots are counted only if the rule `plants` them. Otherwise they are given.
     """
-    parts = map(_columns, graphs if isinstance(graphs, list) else [graphs])
+    parts = map(degrees_depths_ages, graphs if isinstance(graphs, list) else [graphs])
     in_degree, depth, age = map(np.concatenate, zip(*parts, strict=True))
     is_root = depth == 0
     statistics = {
@@ -30,7 +30,7 @@ def growth_statistics(
     return statistics
 
 
-def _columns(G: AnyGraph) -> tuple[Array, Array, Array]:
+def degrees_depths_ages(G: AnyGraph) -> tuple[Array, Array, Array]:
     """Each vertex's in-degree and depth, and the steps that each link spans."""
     network = as_network(G)
     step, target = network.arrival, network.target
