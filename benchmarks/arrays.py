@@ -14,6 +14,8 @@ networkit.setNumberOfThreads(1)
 
 
 def cases():
+    # A process that has done other work finds new memory slower to touch.
+    GENERATORS["free"](10**6)
     n = 10**7
     peer = (
         "NetworKit",

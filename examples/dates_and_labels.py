@@ -32,7 +32,7 @@ nx.set_node_attributes(G, dict(zip(names, places, strict=True)), "place")
 
 # The rows come from the layout, and x from the data.
 pos = {v: (G.nodes[v]["time"], y) for v, (_, y) in nxc.tree_layout(G, "step").items()}
-labels = {name: name for name in names} | {"A": "index case, at $t_0$"}
+labels = {name: name for name in names} | {"A": "A, at $t_0$"}
 
 plt.figure(figsize=(6.5, 3.4), layout="constrained")
 nxc.draw_clusters(

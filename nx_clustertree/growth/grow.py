@@ -5,13 +5,14 @@ mass mode (here) says when, the waves say who sees whom, and the rule picks pare
 """
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from ..core import extended
 from ..core.checks import ParameterError, refuse
+from ..core.compiled import chunks
 from ..core.runtime import allows_underflow
 from ..core.seeds import Seed, as_generator
 from ..core.types import Array, Floats, Ints
@@ -173,7 +174,16 @@ def _intrinsic(
 
 def _mean(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:
     growth = _attach(model, growth.with_masses(Mean()))
-    return growth, model.weights.of_clusters(growth.links.in_degree, growth.fitness)
+    # To save memory, the cluster masses overwrite the own masses.
+    totals, in_degree, fitness = (
+        growth.masses.own,
+        growth.links.in_degree,
+        growth.fitness,
+    )
+    for part in starmap(slice, chunks(0, len(totals))):
+        scale = None if fitness is None else fitness[part]
+        totals[part] = model.weights.of_clusters(in_degree[part], scale)
+    return growth, totals
 
 
 def _redrawn(model: GrowthModel, growth: Growth, _: object) -> tuple[Growth, Floats]:
