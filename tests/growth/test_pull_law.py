@@ -54,7 +54,7 @@ def test_against_twin(name, masses, parts, waves, fit, start):
     compare_with_twin(
         rule,
         n,
-        500,
+        1500 if (name, start) == ("network", "initial") else 500,  # 900 outcomes
         INITIAL if start == "initial" else None,
         **keywords,
         **PARTS[parts],
