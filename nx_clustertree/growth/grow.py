@@ -152,7 +152,7 @@ def _listed(
     if quota is None:
         return Listed(links, range(n), data, {}, record)
     data["mass"] = sum_over_links(links, mass)
-    record |= {"model": model.rule.generators[-1].__name__, "m": quota.record}
+    record |= {"model": model.rule.network_name, "m": quota.record}
     return Listed(links, range(n), data, {"mass": mass}, record)
 
 

@@ -29,8 +29,10 @@ def attach(growth: Growth) -> None:
     pick = _even_picker(growth) if evenly else _picker(growth)
     follow = _follow.over((len(parent) - given) // 16)
     for start, stop in chunks(given, len(parent)):
-        seen: Ints = np.arange(start, stop)
-        seen = seen if growth.one_per_step else seen_by(growth.step, start, stop)
+        if growth.one_per_step:
+            seen: Ints = np.arange(start, stop)
+        else:
+            seen = seen_by(growth.step, start, stop)
         entries = pick(growth.rng.random(stop - start), seen)
         chosen = parent[start:stop]
         chosen |= entries >> 1  # newcomers hold 0, or −1 if they plant
