@@ -151,7 +151,10 @@ def _listed(
         record["planting_mass"] = model.weights.planting if is_shape else drawn
     if quota is None:
         return Listed(links, range(n), data, {}, record)
-    data["mass"] = sum_over_links(links, mass)
+    if growth.is_even:
+        data["mass"] = links.counts * model.weights.member
+    else:
+        data["mass"] = sum_over_links(links, mass)
     record |= {"model": model.rule.network_name, "m": quota.record}
     return Listed(links, range(n), data, {"mass": mass}, record)
 

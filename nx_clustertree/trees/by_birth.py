@@ -89,7 +89,7 @@ class Network:
 
     @cached_property
     def out_degree(self) -> Ints:
-        return np.diff(self.first) - (self.target[self.first[:-1]] < 0)
+        return self.links.counts - (self.target[self.first[:-1]] < 0)
 
     @cached_property
     def depth(self) -> Ints:

@@ -45,9 +45,14 @@ class Links:
         return np.arange(self.n + 1)
 
     @cached_property
+    def counts(self) -> Ints:
+        """How many links each vertex has, a root's stub included."""
+        return np.diff(self.first)
+
+    @cached_property
     def source(self) -> Ints:
         vertices = np.arange(self.n, dtype=np.int32)
-        return vertices if self.is_forest else vertices.repeat(np.diff(self.first))
+        return vertices if self.is_forest else vertices.repeat(self.counts)
 
     @property
     def in_degree(self) -> Ints:
@@ -78,7 +83,7 @@ class Links:
         """The links once vertex ``order[i]`` has become i, and where each one was."""
         if self.is_forest:
             return Links(walks.renumber(self.target, order)), order
-        counts = np.diff(self.first)[order]
+        counts = self.counts[order]
         first = _offsets(counts)
         was = np.arange(first[-1]) + (self.first[order] - first[:-1]).repeat(counts)
         return Links(walks.ranks(order)[self.target[was]], first), was
@@ -119,7 +124,7 @@ class Listed(NamedTuple):
 
     def require_forest(self, need: str, remedy: str) -> None:
         if not (links := self.links).is_forest:
-            v = int(np.diff(links.first).argmax())
+            v = int(links.counts.argmax())
             ends = v, *links.target[links.first[v] :][:2].tolist()
             vertex, one, other = (show(self.labels[end]) for end in ends)
             raise ParameterError(

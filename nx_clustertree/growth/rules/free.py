@@ -20,7 +20,7 @@ from ..history import History
 from ..model import MassMode, growth_model
 from ..pull import Curve
 from ..rule import Rule
-from ..samplers import batch, distinct, general, running_sum
+from ..samplers import batch, general, running_sum, thinning
 from ..samplers.state import Growth
 
 
@@ -225,7 +225,7 @@ class Free(Rule):
         if growth.is_plain_tree and growth.curves.pull.is_plain:
             (batch if batch.applies(growth) else running_sum).attach(growth)
         else:
-            (distinct if growth.picks_are_independent else general).attach(growth)
+            (thinning if thinning.applies(growth) else general).attach(growth)
 
     def chances(self, tree: Network, masses: ExtendedFloats) -> dict[Any, float]:
         return dict(zip(tree.labels, extended.shares(masses).tolist(), strict=True))

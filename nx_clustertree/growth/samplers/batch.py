@@ -18,7 +18,7 @@ from .state import Growth, Masses, Vertices
 
 def applies(growth: Growth) -> bool:
     # The total never falls, so once it is this large, tiny masses count for nothing.
-    return growth.picks_are_independent and growth.masses.own[0] > 1e-200
+    return growth.masses_are_known and growth.masses.own[0] > 1e-200
 
 
 def attach(growth: Growth) -> None:

@@ -33,6 +33,8 @@ class Ages(NamedTuple):
     decay: float = 0.0
     crest: int = 1
     """The age at which the formula is highest."""
+    peak: ExtendedFloat = 1.0
+    """The highest ceiling, or 1 if that is 0."""
 
 
 @loop_helper
@@ -107,7 +109,8 @@ class Curves:
         logs = np.maximum(
             np.maximum.accumulate(self._logs[len(values) - 1 :: -1]), beyond
         )
-        return Ages(values, extended.from_logs(logs[::-1].copy()), *formula), stop
+        ceilings = extended.from_logs(logs[::-1].copy())
+        return Ages(values, ceilings, *formula, float(ceilings[0]) or 1.0), stop
 
     def _log_highest(self, oldest: int) -> float:
         if isinstance(curve := self.pull.aging, Aging):

@@ -52,7 +52,8 @@ class _Progress(NamedTuple):
 _NO_WEIGHT, _NO_SCALE = 1, 2
 
 
-def attach(growth: Growth) -> None:
+def attach(growth: Growth, made: int = 0) -> None:
+    """If the first links are `made` already, go on from there, even within a wave."""
     links, weights, curves = growth.linked, growth.weights, growth.curves
     n, rescaling, rng = len(links.step), growth.rescaling(), growth.loop_rng()
     planters = {None: 0, "constant": 1, "per_vertex": n}[weights.planting_kind]
@@ -62,7 +63,10 @@ def attach(growth: Growth) -> None:
         np.zeros(0 if growth.is_plain_tree else n, np.int32),
     )  # fmt: skip
     loop = _attach.over(10 * len(links.parent))
-    progress = _Progress(growth.given, int(links.first[growth.given]), 0, 0)
+    link = made or int(links.first[growth.given])
+    v = int(links.first.searchsorted(link, "right")) - 1
+    clusters.picked_by[links.parent[links.first[v] : link]] = v
+    progress = _Progress(v, link, 0, 0)
     while progress.newcomer < n:
         ages, stop = curves.ages(links.step, progress.newcomer)
         heavy = 16 * growth.heavy_weight() * _typical_factor(curves.scales, ages)
@@ -110,7 +114,10 @@ def _attach(
     for _trial in range(CHUNK):
         now = step[v]
         if step[seen] < now:  # a new wave sees what the last one did
-            while counted < first[v]:
+            wave_start = v
+            while step[wave_start - 1] == now:
+                wave_start -= 1
+            while counted < first[wave_start]:
                 owner = parent[counted]
                 if owner >= 0:
                     is_new = 0 < len(clusters.scales) <= clusters.in_degree[owner] + 1
@@ -124,11 +131,11 @@ def _attach(
                 counted += 1
             for i in range(picker.begin_wave(slots)):
                 _renew(slots, slots.stale[i], now, links, clusters, ages)
-            for newest in range(seen, v):
+            for newest in range(seen, wave_start):
                 _renew(slots, newest, now, links, clusters, ages)
                 if newest < clusters.planters:
                     _renew(slots, n + newest, now, links, clusters, ages)
-            seen = v
+            seen = wave_start
 
         if parent[link] < 0:  # it was asked to be a root
             link += 1

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import chunks, compiled_loop
+from ...core.compiled import chunks, compiled_loop, loop_helper
 from ...core.extended import ExtendedFloat
 from ...core.types import Floats
 from ...masses.laws import member_mass
-from .lookup import Lookup, bisect
+from .lookup import Lookup
 from .state import Growth, Rescaling, Vertices, WaveUrn, earlier_pick_to_copy
 
 _SMALLEST_BLOCK = 512
@@ -121,10 +121,22 @@ def _attach(
             elif x >= cluster_total:
                 parent[v] = -1
             else:
-                entry = bisect(sums, x, 2 * settled, 2 * seen)
+                entry = _bisect(sums, x, 2 * settled, 2 * seen)
                 parent[v] = entry >> 1 if entry & 1 else parent[entry >> 1]
             if len(fitness):
                 parent_fitness[v] = fitness[parent[v]]
         if len(fitness) and parent[v] >= 0:
             member[v] = member_mass(member[v], eta, parent_fitness[v], power, rng)
     return seen, unit, planting_total
+
+
+@loop_helper
+def _bisect(sums: Floats, x: float, low: int, high: int) -> int:
+    """The first index from `low` whose sum is above x, or else `high`."""
+    while low < high:
+        middle = (low + high) >> 1
+        if sums[middle] <= x:
+            low = middle + 1
+        else:
+            high = middle
+    return low

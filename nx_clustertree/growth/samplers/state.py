@@ -133,9 +133,9 @@ class Growth:
         return replace(self, law=law, masses=masses, is_even=is_even)
 
     @property
-    def picks_are_independent(self) -> bool:
+    def masses_are_known(self) -> bool:
         """Whether each mass is known in advance, and a running sum can hold them."""
-        if self.fitness is not None or self.restaurant or not self.curves.pull.is_plain:
+        if self.fitness is not None or self.restaurant:
             return False
         parts = () if self.is_even else self.masses
         return all(part[part.argmax()] < 1e200 for part in parts if len(part))

@@ -1,0 +1,164 @@
+"""Free attachment with several links, a kernel or aging, by discarding picks.
+
+Where no mass depends on an earlier choice, picks can be drawn in bulk, from a few more
+vertices than the next newcomer sees. A loop then discards those that a newcomer cannot
+see or has made already, and keeps the others with a chance in proportion to the
+kernel's scale and the aging. Where few are kept, `general` takes over for a while.
+Discarded picks say nothing about the next one to be kept, so it can do so at any link.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core import extended
+from ...core.compiled import CHUNK, compiled_loop
+from ...core.types import Floats, Ints
+from . import general
+from .curves import Ages, aging
+from .pools import ByAge, ByMass
+from .state import Growth, Linked
+
+_MOST_TRIALS = 16
+"""With more picks than this to a link, `general` is quicker."""
+
+
+class _Sieve(NamedTuple):
+    """What decides whether a pick is kept."""
+
+    picked_by: Ints
+    """The last newcomer to pick each cluster; empty if none picks twice."""
+    in_degree: Ints
+    """As the present wave began; empty with no kernel."""
+    scales: Floats
+    """The kernel's, as shares of the highest."""
+    ages: Ages
+
+
+class _Progress(NamedTuple):
+    newcomer: int
+    link: int
+    seen: int
+    counted: int = 0
+    """How many links are in `in_degree`."""
+    halted: int = 0
+    """Whether an in-degree is about to outgrow the scales."""
+
+
+def applies(growth: Growth) -> bool:
+    pull = growth.curves.pull
+    if pull.root_weight or len(growth.masses.planting) or not growth.masses_are_known:
+        return False
+    return pull.aging is None or (growth.is_even and bool(np.diff(growth.step).all()))
+
+
+def attach(growth: Growth) -> None:
+    _, first, step, _ = links = growth.linked
+    n, given, curves = len(step), growth.given, growth.curves
+    ages, _ = curves.ages(step, n - 1)
+    pool = ByAge(growth, ages) if len(ages.values) else ByMass(growth)
+    sieve = _Sieve(
+        np.zeros(0 if growth.is_plain_tree else n, np.int32),
+        np.zeros(n if len(curves.scales) else 0, np.int32), np.empty(0), ages,
+    )  # fmt: skip
+    is_plain = curves.pull.is_plain
+    loop = _keep.over(len(links.parent) // 4 if is_plain else 2 * len(links.parent))
+    progress = _Progress(given, int(first[given]), given)
+    while progress.newcomer < n:
+        link, seen = progress.link, progress.seen
+        if pool.total(seen) > 1e-200:  # so that tiny masses count for nothing
+            among = _look_ahead(pool, seen, link, n)
+            stop = _wave_end(step, among)
+            count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)
+            picks, bounds = pool.pick(count, among, seen)
+            bars = growth.rng.random(0 if is_plain else count) * bounds
+            if len(sieve.scales) < len(curves.scales):
+                sieve = sieve._replace(scales=_shares_of_highest(curves.scales))
+            progress = _Progress(*loop(picks, bars, stop, links, sieve, progress))
+            if progress.halted:
+                curves.extend_scales()
+            is_quick = (progress.link - link) * _MOST_TRIALS > count
+            if is_quick or progress.halted or progress.newcomer == stop:
+                continue
+        stop = _wave_end(step, min(4 * progress.newcomer, n - 1))
+        general.attach(growth.until(stop), progress.link)
+        progress = _Progress(stop, int(first[stop]), stop, progress.counted)
+
+
+def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, n: int) -> int:
+    """How many vertices to draw the next picks from."""
+    # Small batches cost more in overhead than they save in discards.
+    parts = 1 if link < 1000 else 5 if link < CHUNK else 10
+    ahead = min(seen // parts, CHUNK, n - 1 - seen)
+    while ahead and pool.total(seen + ahead) > 3 * pool.total(seen):
+        ahead //= 2
+    return seen + ahead
+
+
+def _wave_end(step: Ints, v: int) -> int:
+    return int(step.searchsorted(step[v], "right"))
+
+
+def _shares_of_highest(scales: Floats) -> Floats:
+    logs = extended.to_logs(scales)
+    return np.exp(logs - logs.max())
+
+
+@compiled_loop
+def _keep(
+    picks: Ints,
+    bars: Floats,
+    stop: int,
+    links: Linked,
+    sieve: _Sieve,
+    progress: _Progress,
+) -> tuple[int, ...]:
+    """Hand out picks to the newcomers up to `stop`. Each must clear its bar, if any."""
+    parent, first, step, _ = links
+    picked_by, in_degree, scales, ages = sieve
+    v, link, seen, counted, _ = progress
+    has_kernel, has_aging = len(scales) > 0, len(ages.values) > 0
+    has_pull, picks_twice = has_kernel or has_aging, len(picked_by) > 0
+    links_seen, now, end, is_root = first[seen], step[v], first[v + 1], parent[link] < 0
+    for i, pick in enumerate(picks):
+        if not is_root:
+            if pick < 0:
+                target = ~pick
+                if target >= seen:
+                    continue
+                if has_aging:
+                    target = seen + pick
+            else:
+                if pick >= links_seen:
+                    continue
+                target = parent[links_seen - 1 - pick if has_aging else pick]
+                if target < 0:
+                    continue
+            if has_pull:
+                while has_kernel and counted < links_seen:
+                    owner = parent[counted]
+                    if owner >= 0:
+                        if in_degree[owner] + 1 == len(scales):
+                            return v, link, seen, counted, 1
+                        in_degree[owner] += 1
+                    counted += 1
+                pull = scales[in_degree[target]] if has_kernel else 1.0
+                if has_aging:
+                    factor = aging(ages, now - step[target], False)
+                    pull *= extended.ratio(factor, ages.peak)
+                if pull <= bars[i]:
+                    continue
+            if picks_twice:
+                if picked_by[target] == v:
+                    continue
+                picked_by[target] = v
+            parent[link] = target
+        link += 1
+        if link == end:
+            v += 1
+            if v == stop:
+                return v, link, v, counted, 0
+            if step[v] > now:
+                seen, links_seen, now = v, link, step[v]
+            end, is_root = first[v + 1], parent[link] < 0
+    return v, link, seen, counted, 0

@@ -1,0 +1,49 @@
+"""The sampler that discards picks, and its handing over to the general one."""
+
+import numpy as np
+import pytest
+
+import nx_clustertree as nxc
+from nx_clustertree.growth.samplers import general, thinning
+from tests import evidence
+from tests.growth.twin import compare_with_twin, grown
+
+SHAPES = {"eta": 1.3, "beta": 0.5}
+KERNEL, HUMP = nxc.PowerKernel(-1, at_zero=0.4), nxc.Aging(-3, 1.5)
+GAPS = {"arrivals": [1, 0, 1, 1, 0, 0, 1, 1], "mass_mode": "mean"}
+CASES = {
+    "links": {"m": 3, "arrivals": [2, 1, 2]},
+    "kernel": {"kernel": KERNEL, "arrivals": [1, 1, 3]},
+    "kernel, links": {"kernel": KERNEL, "m": 2, "arrivals": [2, 3]},
+    "aging": {"aging": nxc.Aging(1.5), "mass_mode": "mean"},
+    "hump, gaps": {"aging": HUMP, "kernel": KERNEL, **GAPS},
+    "hump, roots": {"aging": HUMP, "m": [0, 1, 0, 3, 1, 2], "mass_mode": "mean"},
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("hands_over", [False, True])
+def test_against_twin(name, hands_over, monkeypatch):
+    begun, attach = [], general.attach
+    monkeypatch.setattr(general, "attach", lambda *a: (begun.append(a[1]), attach(*a)))
+    if hands_over:  # after five picks, at whichever link they reach
+        monkeypatch.setattr(thinning, "CHUNK", 5)
+    monkeypatch.setattr(thinning, "_MOST_TRIALS", 0 if hands_over else 10**4)
+    compare_with_twin("free", 6, 1200, **SHAPES, **CASES[name])
+    assert len(set(begun)) >= 3 if hands_over else len(begun) < 1000
+
+
+@pytest.mark.parametrize("m", [1, 3])
+@pytest.mark.parametrize("aging", [nxc.Aging(0.7), nxc.Aging(-2, 0.01)])
+def test_first_links_have_the_ages_that_the_weights_give(aging, m):
+    """Each pick's place in its exact distribution is uniform, across many bands."""
+    [A] = grown("free", 1, 8000, m=m, aging=aging, mass_mode="mean", **SHAPES)
+    factor, shape = aging(np.arange(1, len(A))), np.full(len(A), SHAPES["beta"])
+    rng, places = np.random.default_rng(1), []
+    waves = np.split(A.target, A.source.searchsorted(np.arange(2, len(A))))
+    for v, targets in enumerate(waves, 1):
+        weights, first = shape[:v] * factor[:v][::-1], targets[0]
+        below = weights[:first].sum() + rng.random() * weights[first]
+        places.append(below / weights.sum())
+        shape[targets] += SHAPES["eta"]
+    evidence.assert_distributed(places, "uniform")
