@@ -26,7 +26,7 @@ def log_chances(log_odds: Floats) -> tuple[Floats, Floats]:
         return -np.logaddexp(0, -log_odds[0]), expit(-log_odds)
     odds = np.exp(log_odds.clip(-_SATURATED, _SATURATED))
     logs, slopes, bend = _by_series(odds)
-    rough = np.flatnonzero(bend > 3e-5)  # the series is off by about its square
+    rough = np.flatnonzero(bend > 1e-3)  # the series is off by about its cube
     for start, stop in chunks(0, len(rough), 1 + CHUNK // (32 * len(odds))):
         sets = rough[start:stop]
         logs[sets], slopes[:, sets] = _by_quadrature(odds[:, sets])
@@ -34,13 +34,16 @@ def log_chances(log_odds: Floats) -> tuple[Floats, Floats]:
 
 
 def _by_series(odds: Floats) -> tuple[Floats, Floats, Floats]:
-    """From 1 − exp(−x) ≈ x exp(−x/2 + x²/24). Also gives the size of the last term."""
+    """From 1 − exp(−x) ≈ x exp(−x/2 + x²/24 − x⁴/2880). Also gives the x² term."""
     m, rate = len(odds), 1 + odds.sum(axis=0) / 2
     shares = odds / rate
     bends = shares**2 * ((m + 1) * (m + 2) / 24)
     bend = bends.sum(axis=0)
-    logs = math.lgamma(m + 1) + np.log(shares).sum(axis=0) - np.log(rate) + bend
-    return logs, 1 + 2 * bends - shares * ((m + 1) / 2 + bend), bend
+    fourths = bends * (bend / 2 - bends / 5) * ((m + 3) * (m + 4) / (m + 1) / (m + 2))
+    series = 1 + bend + fourths.sum(axis=0)
+    logs = math.lgamma(m + 1) + np.log(shares).sum(axis=0) + np.log(series / rate)
+    on_shares = 1 + (2 * bends + 4 * fourths) / series
+    return logs, on_shares - shares * (1 + on_shares.sum(axis=0)) / 2, bend
 
 
 def _by_quadrature(odds: Floats) -> tuple[Floats, Floats]:
