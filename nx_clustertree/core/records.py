@@ -23,3 +23,9 @@ def is_ours(graph: Mapping[str, Any]) -> bool:
     """Whether one of our generators wrote ``G.graph``, whose keys are common words."""
     marks = {"mass_mode"}, {"concentration"}, {"a", "dim", "sigma"}
     return any(graph.keys() >= {"model", "n", *mark} for mark in marks)
+
+
+def recorded_m(graph: Mapping[str, Any]) -> Any:
+    """The `m` of a network generator, or None. Any other ``"m"`` is the user's own."""
+    is_network = is_ours(graph) and str(graph["model"]).endswith("_graph")
+    return graph.get("m") if is_network else None

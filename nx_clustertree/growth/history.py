@@ -1,13 +1,13 @@
 """The choices that a rule would have had to make to grow a tree or a network."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.compiled import compiled_loop
-from ..core.records import is_ours
+from ..core.records import recorded_m
 from ..core.types import Array, Floats, Ints
 from ..trees.network import Network
 
@@ -17,11 +17,6 @@ class Fault(NamedTuple):
 
     vertex: int
     what: str
-
-
-def has_m(graph: Mapping[str, Any]) -> bool:
-    """Whether a generator was told each newcomer's number of links."""
-    return "m" in graph and is_ours(graph)
 
 
 class History:
@@ -41,7 +36,7 @@ class History:
     def _faults(self) -> Iterator[tuple[Array, str]]:
         """Masks of the vertices that break the rule, each with how they do."""
         # In a network, a root is just a newcomer whose given number of links is 0.
-        if not self.plants and self.tree.is_forest and not has_m(self.tree.graph):
+        if not self.plants and self.tree.is_forest and not recorded_m(self.tree.graph):
             yield (self.tree.target < 0) & self.is_new, "is a second root"
 
     @cached_property

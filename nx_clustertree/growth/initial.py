@@ -22,7 +22,7 @@ _OUR_ATTRIBUTES = {"mass", "cluster_mass", "planting_mass", "step", "fitness"}
 _OPTIONAL_RECORDS = {"rate", "arrivals", "fitness", "leaf_choice", *Pull._fields}
 """If a graph from elsewhere kept these, they would pass for part of the model."""
 _OUR_RECORDS = _OPTIONAL_RECORDS | {
-    *("model", "n", "m", "eta", "beta", "delta", "planting", "planting_mass"),
+    *("model", "n", "eta", "beta", "delta", "planting", "planting_mass"),
     *("law", "mass_mode", "concentration", "initial_graph", "initial_size"),
     *("a", "c", "theta", "divergence", "dim", "sigma"),
 }
@@ -103,13 +103,15 @@ class InitialGraph:
             for name in tree.vertex_data
             if name not in _OUR_ATTRIBUTES
         }
-        renewed = {"mass"} if grown.link_data or (is_ours and "m" in tree.graph) else ()
+        was_network = records.recorded_m(tree.graph) is not None
+        renewed = {"mass"} if grown.link_data or was_network else ()
         link_data = {
             name: _padded(tree.column(name, edge=True), len(grown.links.target))
             for name in tree.edge_data
             if name not in renewed
         }
         ours = _OUR_RECORDS if is_ours else _OPTIONAL_RECORDS
+        ours = ours | {"m"} if was_network else ours
         graph: Mapping[str, Any] = {
             **{key: value for key, value in tree.graph.items() if key not in ours},
             **grown.graph,

@@ -75,7 +75,7 @@ def _points_to_older(listing: Listing, step: Array | None, trusts_arrows: bool) 
 
 
 def _records_network(graph: Mapping[str, Any]) -> bool:
-    return records.is_ours(graph) and graph.get("m", 1) != 1
+    return records.recorded_m(graph) not in (None, 1)
 
 
 def _parents(listing: Listing, step: Array | None) -> Ints | None:

@@ -1,6 +1,7 @@
 """The arguments, attributes and records of networks, kernels and aging."""
 
 import io
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -182,3 +183,13 @@ def test_barabasi_albert_grows_on_from_arrays():
     G = nxc.barabasi_albert_graph(12, 2, initial_graph=start)
     assert G.number_of_edges() == 20
     assert all(G.has_edge(*edge) for edge in start.edges.tolist())
+
+
+@pytest.mark.parametrize("value", [3, "custom", [1, 2]])
+def test_a_users_own_m_is_kept_and_not_taken_for_the_models(value):
+    grow = partial(nxc.cluster_free_tree, mass_mode="mean", seed=1)
+    G = grow(50, initial_graph=grow(20, initial_graph=nx.Graph([(0, 1)], m=value)))
+    assert G.graph["m"] == value
+    assert nxc.degree_law(G).pmf(0) == pytest.approx(2 / 3)
+    assert nxc.clusters(G.reverse()) == nxc.clusters(G)
+    assert "m" not in grow(9, initial_graph=nxc.cluster_free_graph(5, 1)).graph

@@ -156,7 +156,7 @@ def _refuse_unknown_parts(graph: Mapping[str, Any]) -> None:
         raise unknown("aging")
     if "root_weight" in graph:
         raise unknown("a root_weight")
-    if graph.get("m") == records.CUSTOM:
+    if records.recorded_m(graph) == records.CUSTOM:
         raise unknown(_LISTED_M)
     if "arrivals" in graph:
         raise unknown("listed arrivals, which do not say how waves go on")
@@ -167,7 +167,8 @@ def _of_model(
 ) -> DegreeLaw:
     if not model.rule.has_degree_law:
         raise unknown(f"{model.rule.name} attachment")
-    weights, m = model.weights, checks.whole("G.graph['m']", graph.get("m", 1), 1)
+    weights, m = model.weights, records.recorded_m(graph)
+    m = 1 if m is None else checks.whole("G.graph['m']", m, 1)
     if weights.planting_kind == "constant":
         raise unknown("a forest with one constant planting mass")
     if weights.own == 0:

@@ -10,12 +10,12 @@ import numpy as np
 
 from ...core import checks
 from ...core.checks import ParameterError
-from ...core.records import is_ours
+from ...core.records import is_ours, recorded_m
 from ...core.types import Array, Floats
 from ...fitting.likelihood import Likelihood
 from ...masses.laws import law_from_record
 from ...trees.network import AnyGraph, Network, as_network
-from ..history import History, has_m
+from ..history import History
 from ..model import MassMode
 from ..provenance import initial_size
 from ..pull import Pull
@@ -196,7 +196,7 @@ def _has_given_counts(history: History, rule: Rule, model: Any) -> bool:
     tree = history.tree
     is_named = str(getattr(model, "__name__", model)) == rule.network_name
     return not tree.is_forest or (
-        (is_named or has_m(tree.graph))
+        (is_named or bool(recorded_m(tree.graph)))
         and bool((tree.target[history.given :] < 0).any())
     )
 

@@ -62,7 +62,7 @@ def attach(growth: Growth) -> None:
         np.zeros(n if len(curves.scales) else 0, np.int32), np.empty(0), ages,
     )  # fmt: skip
     is_plain = curves.pull.is_plain
-    loop = _keep.over(len(links.parent) // 4 if is_plain else 2 * len(links.parent))
+    loop = _keep.over(len(links.parent) // (3 if is_plain else 1))
     progress = _Progress(given, int(first[given]), given)
     while progress.newcomer < n:
         link, seen = progress.link, progress.seen
