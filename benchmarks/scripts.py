@@ -48,10 +48,12 @@ def cases():
 
     # Each just past the size from which it loads numba, where that costs the most.
     for call in (
-        "cluster_free_tree(1_250_000, create_using=nxc.TreeArrays)",
+        "cluster_free_tree(4_900_000, create_using=nxc.TreeArrays)",
         "cluster_leaf_tree(62_000, create_using=nxc.TreeArrays)",
-        "cluster_free_tree(32_000, kernel=nxc.PowerKernel(0.5))",
-        "cluster_free_graph(420_000, 3, create_using=nxc.GraphArrays)",
+        "affine_forest(1_250_000, create_using=nxc.TreeArrays)",
+        "cluster_free_tree(14_000, aging=nxc.Aging(1))",
+        "cluster_free_tree(310_000, kernel=nxc.PowerKernel(0.5))",
+        "cluster_free_graph(310_000, 3, create_using=nxc.GraphArrays)",
         "cluster_leaf_graph(22_000, 2, create_using=nxc.GraphArrays)",
         "dirichlet_diffusion_tree(155_000, create_using=nxc.TreeArrays)",
     ):

@@ -27,7 +27,8 @@ def attach(growth: Growth) -> None:
         _choose_roots(growth)
     evenly = growth.is_even and not plants and given == 1
     pick = _even_picker(growth) if evenly else _picker(growth)
-    follow = _follow.over((len(parent) - given) // 16)
+    led_on = growth.weights.member / growth.weights.of_clusters(1)
+    follow = _follow.over(int(led_on * (len(parent) - given)) // 8)
     for start, stop in chunks(given, len(parent)):
         if growth.one_per_step:
             seen: Ints = np.arange(start, stop)

@@ -62,9 +62,9 @@ def attach(growth: Growth, made: int = 0) -> None:
         weights.member, weights.own, curves.pull.root_weight or 0.0, planters,
         np.zeros(0 if growth.is_plain_tree else n, np.int32),
     )  # fmt: skip
-    is_slow = curves.pull.aging is not None or growth.restaurant is not None
-    loop = _attach.over((20 if is_slow else 10) * len(links.parent))
     link = made or int(links.first[growth.given])
+    is_slow = curves.pull.aging is not None or growth.restaurant is not None
+    loop = _attach.over(3 * n + (20 if is_slow else 8) * (len(links.parent) - link))
     v = int(links.first.searchsorted(link, "right")) - 1
     clusters.picked_by[links.parent[links.first[v] : link]] = v
     progress = _Progress(v, link, 0, 0)

@@ -62,8 +62,8 @@ def attach(growth: Growth) -> None:
         np.zeros(n if len(curves.scales) else 0, np.int32), np.empty(0), ages,
     )  # fmt: skip
     is_plain = curves.pull.is_plain
-    loop = _keep.over(len(links.parent) // (3 if is_plain else 1))
     progress = _Progress(given, int(first[given]), given)
+    loop = _keep.over((len(links.parent) - progress.link) // (3 if is_plain else 1))
     while progress.newcomer < n:
         link, seen = progress.link, progress.seen
         if pool.total(seen) > 1e-200:  # so that tiny masses count for nothing
