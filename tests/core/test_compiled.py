@@ -39,6 +39,8 @@ links, ledger = (
 HUMP = {"kernel": nxc.PowerKernel(1.3), "aging": nxc.Aging(-3, 0.5), "root_weight": 2}
 CASES |= {
     "pull": (forest, HUMP),
+    "kernel": (free, {"kernel": nxc.PowerKernel(0.5), "rate": 3}),
+    "aging": (links, {"aging": nxc.Aging(1), "mass_mode": "mean"}),
     "network": (links, {}),
     "network-mean": (links, {"mass_mode": "mean", "rate": 4}),
     "network-tiny": (links, {"eta": 1e-6, "beta": 1e-6, "fitness": FITNESS}),

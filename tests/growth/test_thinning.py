@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import nx_clustertree as nxc
 from nx_clustertree.growth.samplers import general, thinning
@@ -47,3 +48,11 @@ def test_first_links_have_the_ages_that_the_weights_give(aging, m):
         places.append(below / weights.sum())
         shape[targets] += SHAPES["eta"]
     evidence.assert_distributed(places, "uniform")
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e-280])
+def test_the_scale_of_the_masses_does_not_matter(scale):
+    """Vertex 0 weighs η + β = 1.4, and vertex 1 weighs β."""
+    law, kernel = stats.uniform(scale, scale / 1e6), lambda k: 0.3 * k + 1.1
+    sample = grown("free", 2500, 3, eta=0.3, beta=1.1, kernel=kernel, law=law)
+    evidence.assert_frequency((T.parent[2] == 0 for T in sample), 1.4 / 2.5)

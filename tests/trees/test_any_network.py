@@ -102,7 +102,8 @@ def test_node_order_is_the_last_resort():
 
 @pytest.mark.parametrize("kind", [nx.DiGraph, nx.Graph])
 def test_steps_or_a_record_tell_one_newcomer_from_a_parent(kind):
-    G, record = kind([(2, 0), (2, 1)]), {"model": "", "n": 3, "mass_mode": "mean"}
+    G = kind([(2, 0), (2, 1)])
+    record = {"model": "cluster_free_graph", "n": 3, "mass_mode": "mean"}
     assert nxc.clusters(G) == {2: [0, 1]}
     assert nxc.clusters(kind(G, m=2)) == {2: [0, 1]}
     assert nxc.clusters(kind(G, m=2, **record)) == {0: [2], 1: [2]}

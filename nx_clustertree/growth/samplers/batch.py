@@ -13,12 +13,12 @@ from ...core.compiled import chunks, compiled_loop
 from ...core.types import Floats, Ints
 from ..waves import seen_by
 from .lookup import Lookup
-from .state import Growth, Masses, Vertices
+from .state import SAFE_TOTAL, Growth, Masses, Vertices
 
 
 def applies(growth: Growth) -> bool:
-    # The total never falls, so once it is this large, tiny masses count for nothing.
-    return growth.masses_are_known and growth.masses.own[0] > 1e-200
+    # The total never falls, so it is enough that it begins safe.
+    return growth.masses_are_known and growth.masses.own[0] > SAFE_TOTAL
 
 
 def attach(growth: Growth) -> None:
@@ -27,8 +27,7 @@ def attach(growth: Growth) -> None:
         _choose_roots(growth)
     evenly = growth.is_even and not plants and given == 1
     pick = _even_picker(growth) if evenly else _picker(growth)
-    led_on = growth.weights.member / growth.weights.of_clusters(1)
-    follow = _follow.over(int(led_on * (len(parent) - given)) // 8)
+    follow = _follow.over(int(_member_share(growth) * (len(parent) - given)) // 8)
     for start, stop in chunks(given, len(parent)):
         if growth.one_per_step:
             seen: Ints = np.arange(start, stop)
@@ -38,6 +37,11 @@ def attach(growth: Growth) -> None:
         chosen = parent[start:stop]
         chosen |= entries >> 1  # newcomers hold 0, or −1 if they plant
         follow(start, ((entries & 1) < (chosen >= 0)).nonzero()[0], parent)
+
+
+def _member_share(growth: Growth) -> float:
+    """How much of a vertex's shapes leads to its parent."""
+    return growth.weights.member / growth.weights.of_clusters(1)
 
 
 def _picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
@@ -59,7 +63,7 @@ def _picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
 
 def _even_picker(growth: Growth) -> Callable[[Floats, Ints], Ints]:
     """`_picker` for one tree of equal vertices, whose running sum is arithmetic."""
-    share = growth.weights.member / growth.weights.of_clusters(1)
+    share = _member_share(growth)
 
     def pick(uniforms: Floats, seen: Ints) -> Ints:
         # Vertex v's own mass begins at x = v, and its member mass `share` before that.

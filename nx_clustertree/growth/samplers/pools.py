@@ -1,9 +1,8 @@
 """Picks in bulk, from the masses of a growth whose links are yet to be made.
 
 A pick is either a link, which leads to its target, or ~v for the own mass of v.
+`ByMass` counts links and vertices from the first, and `ByAge` back from the newest.
 """
-
-from typing import Any
 
 import numpy as np
 
@@ -21,12 +20,9 @@ class _Line:
         self._each: float | None = max(masses[0], 0.0)
         if not are_equal and masses.max() > max(masses.min(), 0):
             self._each, self._sums = None, np.maximum(masses, 0.0)
-            if self._sums.cumsum(out=self._sums)[-1] > 1e-200:
-                self._lookup = Lookup(self._sums, picks)
-            else:
-                self._each = 0.0
+            self._lookup = Lookup(self._sums.cumsum(out=self._sums), picks)
 
-    def length(self, count: Any) -> Any:
+    def length(self, count: int) -> float:
         """That of the first `count` masses."""
         return self._sums[count - 1] if self._each is None else count * self._each
 
@@ -59,7 +55,7 @@ class ByMass:
         points[own] = 0.0
         picks = self._members.find(points)
         # The links that are made are followed here, where cache misses overlap. One
-        # that leads nowhere turns into link 0, which is the first root's stub.
+        # that leads nowhere turns into link 0, the first root's stub, to be discarded.
         unmade = np.flatnonzero(picks >= self._links.first[seen])
         targets = ~np.maximum(self._links.target.take(picks, mode="clip"), -1)
         targets[unmade], targets[own] = picks[unmade], ~owners
@@ -69,9 +65,9 @@ class ByMass:
 class ByAge:
     """Picks in proportion to even masses times a bound on their aging.
 
-    Picks count back from the newest vertex and the newest link. With one vertex at each
-    step, that gives the least age of the cluster that a pick leads to, whichever
-    newcomer takes it. The picks fall in bands that each share one bound.
+    With one vertex at each step, how far back a pick lies gives the least age of the
+    cluster that it leads to, whichever newcomer takes it. The picks fall in bands that
+    each share one bound.
     """
 
     def __init__(self, growth: Growth, ages: Ages) -> None:

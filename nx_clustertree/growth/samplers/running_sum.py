@@ -19,7 +19,14 @@ from ...core.extended import ExtendedFloat
 from ...core.types import Floats
 from ...masses.laws import member_mass
 from .lookup import Lookup
-from .state import Growth, Rescaling, Vertices, WaveUrn, earlier_pick_to_copy
+from .state import (
+    SAFE_TOTAL,
+    Growth,
+    Rescaling,
+    Vertices,
+    WaveUrn,
+    earlier_pick_to_copy,
+)
 
 _SMALLEST_BLOCK = 512
 _SMALLEST_UNIT = -1e300  # an extended float that any first mass dwarfs
@@ -53,7 +60,7 @@ def attach(growth: Growth) -> None:
     block_start = growth.given
     while block_start < n:
         block_stop = min(n, block_start + max(_SMALLEST_BLOCK, block_start // 8))
-        settled = running.seen if sums[2 * running.seen - 1] > 1e-200 else 0
+        settled = running.seen if sums[2 * running.seen - 1] > SAFE_TOTAL else 0
         if settled:
             _pick_among_settled(growth, sums[: 2 * settled], block_start, block_stop)
             if len(rescaling.fitness):

@@ -19,6 +19,9 @@ from .curves import Curves
 UNUSED = -2
 """The target of a link that a newcomer had room for, but found no vertex for."""
 
+SAFE_TOTAL = 1e-200
+"""Beside a total above this, masses too tiny for a float may be counted as 0."""
+
 
 class Masses(NamedTuple):
     """The masses that each vertex brings. In a tree, a vertex is its one link."""

@@ -17,10 +17,12 @@ from ...core.types import Floats, Ints
 from . import general
 from .curves import Ages, aging
 from .pools import ByAge, ByMass
-from .state import Growth, Linked
+from .state import SAFE_TOTAL, Growth, Linked
 
 _MOST_TRIALS = 16
 """With more picks than this to a link, `general` is quicker."""
+_HANDOVER_GROWTH = 4
+"""`general` starts by reading the whole graph, so it goes on to this times the size."""
 
 
 class _Sieve(NamedTuple):
@@ -46,6 +48,7 @@ class _Progress(NamedTuple):
 
 
 def applies(growth: Growth) -> bool:
+    """Aging needs even masses, and no two vertices in one step, given ones included."""
     pull = growth.curves.pull
     if pull.root_weight or len(growth.masses.planting) or not growth.masses_are_known:
         return False
@@ -63,15 +66,16 @@ def attach(growth: Growth) -> None:
     )  # fmt: skip
     is_plain = curves.pull.is_plain
     progress = _Progress(given, int(first[given]), given)
-    loop = _keep.over((len(links.parent) - progress.link) // (3 if is_plain else 1))
+    links_each_microsecond = 3 if is_plain else 1
+    loop = _keep.over((len(links.parent) - progress.link) // links_each_microsecond)
     while progress.newcomer < n:
         link, seen = progress.link, progress.seen
-        if pool.total(seen) > 1e-200:  # so that tiny masses count for nothing
+        if pool.total(seen) > SAFE_TOTAL:
             among = _look_ahead(pool, seen, link, n)
             stop = _wave_end(step, among)
-            count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)
+            count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)  # with spares
             picks, bounds = pool.pick(count, among, seen)
-            bars = growth.rng.random(0 if is_plain else count) * bounds
+            bars = np.empty(0) if is_plain else growth.rng.random(count) * bounds
             if len(sieve.scales) < len(curves.scales):
                 sieve = sieve._replace(scales=_shares_of_highest(curves.scales))
             progress = _Progress(*loop(picks, bars, stop, links, sieve, progress))
@@ -80,9 +84,14 @@ def attach(growth: Growth) -> None:
             is_quick = (progress.link - link) * _MOST_TRIALS > count
             if is_quick or progress.halted or progress.newcomer == stop:
                 continue
-        stop = _wave_end(step, min(4 * progress.newcomer, n - 1))
-        general.attach(growth.until(stop), progress.link)
-        progress = _Progress(stop, int(first[stop]), stop, progress.counted)
+        progress = _hand_over(growth, progress)
+
+
+def _hand_over(growth: Growth, progress: _Progress) -> _Progress:
+    last = min(_HANDOVER_GROWTH * progress.newcomer, len(growth.step) - 1)
+    stop = _wave_end(growth.step, last)
+    general.attach(growth.until(stop), progress.link)
+    return _Progress(stop, int(growth.links.first[stop]), stop, progress.counted)
 
 
 def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, n: int) -> int:
@@ -118,6 +127,7 @@ def _keep(
     picked_by, in_degree, scales, ages = sieve
     v, link, seen, counted, _ = progress
     has_kernel, has_aging = len(scales) > 0, len(ages.values) > 0
+    counts_back = has_aging  # as `ByAge` does
     has_pull, picks_twice = has_kernel or has_aging, len(picked_by) > 0
     links_seen, now, end, is_root = first[seen], step[v], first[v + 1], parent[link] < 0
     for i, pick in enumerate(picks):
@@ -126,12 +136,12 @@ def _keep(
                 target = ~pick
                 if target >= seen:
                     continue
-                if has_aging:
-                    target = seen + pick
+                if counts_back:
+                    target = seen - 1 - target
             else:
                 if pick >= links_seen:
                     continue
-                target = parent[links_seen - 1 - pick if has_aging else pick]
+                target = parent[links_seen - 1 - pick if counts_back else pick]
                 if target < 0:
                     continue
             if has_pull:
