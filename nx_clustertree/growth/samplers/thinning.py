@@ -14,6 +14,7 @@ import numpy as np
 from ...core import extended
 from ...core.compiled import CHUNK, compiled_loop
 from ...core.types import Floats, Ints
+from ...trees.links import Links
 from . import general
 from .curves import Ages, aging
 from .pools import ByAge, ByMass
@@ -71,7 +72,7 @@ def attach(growth: Growth) -> None:
     while progress.newcomer < n:
         link, seen = progress.link, progress.seen
         if pool.total(seen) > SAFE_TOTAL:
-            among = _look_ahead(pool, seen, link, n)
+            among = _look_ahead(pool, seen, link, growth.links)
             stop = _wave_end(step, among)
             count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)  # with spares
             picks, bounds = pool.pick(count, among, seen)
@@ -94,11 +95,12 @@ def _hand_over(growth: Growth, progress: _Progress) -> _Progress:
     return _Progress(stop, int(growth.links.first[stop]), stop, progress.counted)
 
 
-def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, n: int) -> int:
+def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, links: Links) -> int:
     """How many vertices to draw the next picks from."""
     # Small batches cost more in overhead than they save in discards.
     parts = 1 if link < 1000 else 5 if link < CHUNK else 10
-    ahead = min(seen // parts, CHUNK, n - 1 - seen)
+    served = CHUNK * links.n // len(links.target)  # by the largest batch
+    ahead = min(seen // parts, served, links.n - 1 - seen)
     while ahead and pool.total(seen + ahead) > 3 * pool.total(seen):
         ahead //= 2
     return seen + ahead
