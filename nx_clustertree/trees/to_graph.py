@@ -1,6 +1,6 @@
 """Building a networkx graph from arrays, which is most of a generator's time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
@@ -84,7 +84,7 @@ def build_graph(
         G = (create_using or nx.DiGraph)()
     try:
         with collector_paused():
-            vertices, rows = _rows(vertex_data, n), _rows(edge_data, len(source))
+            vertices, rows = list(_rows(vertex_data, n)), _rows(edge_data, len(source))
             if type(G) in (nx.Graph, nx.DiGraph) and listing is None:
                 _fill_in_place(G, labels, vertices, source, target, rows)
             else:
@@ -99,9 +99,12 @@ def build_graph(
     return G
 
 
-def _rows(columns: Mapping[Any, Array], n: int) -> Rows:
+def _rows(columns: Mapping[Any, Array], n: int) -> Iterable[dict[Any, Any]]:
     """One new attribute dict for each of n items."""
-    rows = list(map(dict.copy, repeat(_blank_row(*columns), n)))
+    blanks = map(dict.copy, repeat(_blank_row(*columns), n))
+    if not columns:  # each is then made as it is needed, and is still in the cache
+        return blanks
+    rows = list(blanks)
     for name, column in columns.items():
         for row, value in zip(rows, to_values(column), strict=True):
             row[name] = value
@@ -133,7 +136,7 @@ def _fill_in_place(
     vertices: Rows,
     source: Ints,
     target: Ints,
-    rows: Rows,
+    rows: Iterable[dict[Any, Any]],
 ) -> None:
     """Write networkx's own dicts, three times as fast as its methods do.
 
@@ -153,7 +156,7 @@ def _fill_in_place(
 
     G._node.update(zip(names, vertices, strict=True))
     adjacencies = (G._succ, G._pred) if G.is_directed() else (G._adj,)
-    for adjacency, rows in zip(adjacencies, (upward, downward), strict=False):
+    for adjacency, dicts in zip(adjacencies, (upward, downward), strict=False):
         adjacency.update(G._node)  # to be sized once, rather than grown
-        adjacency.update(zip(names, rows, strict=True))
+        adjacency.update(zip(names, dicts, strict=True))
     G.__networkx_cache__.clear()

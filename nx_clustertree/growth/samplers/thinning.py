@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import extended
-from ...core.compiled import CHUNK, compiled_loop
+from ...core.compiled import CHUNK, compiled_loop, loop_helper
 from ...core.types import Floats, Ints
 from ...trees.links import Links
 from . import general
@@ -29,8 +29,8 @@ _HANDOVER_GROWTH = 4
 class _Sieve(NamedTuple):
     """What decides whether a pick is kept."""
 
-    picked_by: Ints
-    """The last newcomer to pick each cluster; empty if none picks twice."""
+    latest: Ints
+    """The last link to each target, by its low bits; empty if none picks twice."""
     in_degree: Ints
     """As the present wave began; empty with no kernel."""
     scales: Floats
@@ -61,10 +61,8 @@ def attach(growth: Growth) -> None:
     n, given, curves = len(step), growth.given, growth.curves
     ages, _ = curves.ages(step, n - 1)
     pool = ByAge(growth, ages) if len(ages.values) else ByMass(growth)
-    sieve = _Sieve(
-        np.zeros(0 if growth.is_plain_tree else n, np.int32),
-        np.zeros(n if len(curves.scales) else 0, np.int32), np.empty(0), ages,
-    )  # fmt: skip
+    in_degree = np.zeros(n if len(curves.scales) else 0, np.int32)
+    sieve = _Sieve(_blank_latest(growth), in_degree, np.empty(0), ages)
     is_plain = curves.pull.is_plain
     progress = _Progress(given, int(first[given]), given)
     links_each_microsecond = 3 if is_plain else 1
@@ -86,6 +84,14 @@ def attach(growth: Growth) -> None:
             if is_quick or progress.halted or progress.newcomer == stop:
                 continue
         progress = _hand_over(growth, progress)
+
+
+def _blank_latest(growth: Growth) -> Ints:
+    """Small enough to stay in cache, yet a newcomer's targets seldom share an entry."""
+    if growth.is_plain_tree:
+        return np.zeros(0, np.int32)
+    most = int(growth.links.counts.max())
+    return np.zeros(1 << min(growth.links.n, 64 * most**2).bit_length(), np.int32)
 
 
 def _hand_over(growth: Growth, progress: _Progress) -> _Progress:
@@ -126,12 +132,13 @@ def _keep(
 ) -> tuple[int, ...]:
     """Hand out picks to the newcomers up to `stop`. Each must clear its bar, if any."""
     parent, first, step, _ = links
-    picked_by, in_degree, scales, ages = sieve
+    latest, in_degree, scales, ages = sieve
     v, link, seen, counted, _ = progress
     has_kernel, has_aging = len(scales) > 0, len(ages.values) > 0
     counts_back = has_aging  # as `ByAge` does
-    has_pull, picks_twice = has_kernel or has_aging, len(picked_by) > 0
-    links_seen, now, end, is_root = first[seen], step[v], first[v + 1], parent[link] < 0
+    has_pull, low_bits = has_kernel or has_aging, max(len(latest) - 1, 0)
+    links_seen, now = first[seen], step[v]
+    begin, end, is_root = first[v], first[v + 1], parent[link] < 0
     for i, pick in enumerate(picks):
         if not is_root:
             if pick < 0:
@@ -160,10 +167,12 @@ def _keep(
                     pull *= extended.ratio(factor, ages.peak)
                 if pull <= bars[i]:
                     continue
-            if picks_twice:
-                if picked_by[target] == v:
+            if low_bits:
+                entry = target & low_bits
+                earlier = latest[entry]
+                if earlier >= begin and _leads_to(target, parent, begin, earlier):
                     continue
-                picked_by[target] = v
+                latest[entry] = link
             parent[link] = target
         link += 1
         if link == end:
@@ -172,5 +181,13 @@ def _keep(
                 return v, link, v, counted, 0
             if step[v] > now:
                 seen, links_seen, now = v, link, step[v]
-            end, is_root = first[v + 1], parent[link] < 0
+            begin, end, is_root = link, first[v + 1], parent[link] < 0
     return v, link, seen, counted, 0
+
+
+@loop_helper
+def _leads_to(target: int, parent: Ints, begin: int, last: int) -> bool:
+    """Whether any link from `begin` to `last` does. It is usually the last."""
+    while last >= begin and parent[last] != target:
+        last -= 1
+    return last >= begin
