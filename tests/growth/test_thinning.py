@@ -7,7 +7,7 @@ from scipy import stats
 import nx_clustertree as nxc
 from nx_clustertree.growth.samplers import general, thinning
 from tests import evidence
-from tests.growth.twin import compare_with_twin, grown
+from tests.growth.twin import compare_with_twin, grown, link_matrix
 
 SHAPES = {"eta": 1.3, "beta": 0.5}
 KERNEL, HUMP = nxc.PowerKernel(-1, at_zero=0.4), nxc.Aging(-3, 1.5)
@@ -56,3 +56,14 @@ def test_the_scale_of_the_masses_does_not_matter(scale):
     law, kernel = stats.uniform(scale, scale / 1e6), lambda k: 0.3 * k + 1.1
     sample = grown("free", 2500, 3, eta=0.3, beta=1.1, kernel=kernel, law=law)
     evidence.assert_frequency((T.parent[2] == 0 for T in sample), 1.4 / 2.5)
+
+
+@pytest.mark.parametrize("m", [2, 20])
+def test_targets_that_share_an_entry_are_told_apart(m, monkeypatch):
+    graphs = []
+    for size in 2, 4096:
+        blank = np.zeros(size, np.int32)
+        monkeypatch.setattr(thinning, "_blank_latest", lambda _, blank=blank: blank)
+        graphs += grown("free", 1, 2000, m=m)
+    assert np.array_equal(graphs[0].edges, graphs[1].edges)
+    assert link_matrix(graphs[0]).sum() == len(graphs[0].edges)
