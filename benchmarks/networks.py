@@ -52,6 +52,8 @@ def cases():
         ):
             ours = arrays("free", n, mass_mode="mean", **{part: value})
             yield Case(f"arrays, {n:,}, {part}", ours, *peer, target)
+        ours = arrays("free", n, aging=nxc.Aging(1))
+        yield Case(f"arrays, {n:,}, aging, random masses", ours, *peer)
 
     for mode in "mean", "intrinsic", "redrawn":
         for rate in 3, 300:

@@ -35,6 +35,8 @@ class Lookup:
         found = self._guide.take(self._buckets(points)).astype(np.intp)
         short = np.flatnonzero(sums.take(found) <= points)
         for _ in range(5):  # few buckets hold more sums than this
+            if len(short) < _FEW // 20:
+                break
             found[short] = further = found.take(short) + 1
             short = short.compress(sums.take(further) <= points.take(short))
         found[short] = sums.searchsorted(points.take(short), "right")

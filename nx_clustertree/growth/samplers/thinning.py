@@ -104,7 +104,7 @@ def _hand_over(growth: Growth, progress: _Progress) -> _Progress:
 def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, links: Links) -> int:
     """How many vertices to draw the next picks from."""
     # Small batches cost more in overhead than they save in discards.
-    parts = 1 if link < 1000 else 5 if link < CHUNK else 10
+    parts = 1 if link < 2000 else 4 if link < CHUNK else 10
     served = CHUNK * links.n // len(links.target)  # by the largest batch
     ahead = min(seen // parts, served, links.n - 1 - seen)
     while ahead and pool.total(seen + ahead) > 3 * pool.total(seen):
@@ -179,8 +179,9 @@ def _keep(
             v += 1
             if v == stop:
                 return v, link, v, counted, 0
-            if step[v] > now:
-                seen, links_seen, now = v, link, step[v]
+            before, now = now, step[v]
+            if now > before:
+                seen, links_seen = v, link
             begin, end, is_root = link, first[v + 1], parent[link] < 0
     return v, link, seen, counted, 0
 
