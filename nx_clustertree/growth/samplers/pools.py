@@ -1,6 +1,6 @@
 """Picks in bulk, from the masses of a growth whose links are yet to be made.
 
-A pick is either a link, which leads to its target, or ~v for the own mass of v.
+A pick is a vertex, for its own mass, or ~i for link i, which leads to its target.
 `ByMass` counts links and vertices from the first, and `ByAge` back from the newest.
 """
 
@@ -57,8 +57,8 @@ class ByMass:
         # The links that are made are followed here, where cache misses overlap. One
         # that leads nowhere turns into link 0, the first root's stub, to be discarded.
         unmade = np.flatnonzero(picks >= self._links.first[seen])
-        targets = ~np.maximum(self._links.target.take(picks, mode="clip"), -1)
-        targets[unmade], targets[own] = picks[unmade], ~owners
+        targets = np.maximum(self._links.target.take(picks, mode="clip"), ~0)
+        targets[unmade], targets[own] = ~picks[unmade], owners
         return targets, 1.0
 
 
@@ -73,19 +73,19 @@ class ByAge:
     def __init__(self, growth: Growth, ages: Ages) -> None:
         self._rng, self._first = growth.rng, growth.links.first
         vertices, links = _bands(len(growth.step) - 1), _bands(len(growth.parent))
-        self._edges = np.append(-vertices[:0:-1], links)
+        self._edges = np.append(-links[:0:-1], vertices)
         # A link's target is older than its source.
-        ages_of_links = links[:-1] // growth.links.counts.max() + 2
-        least = np.append(vertices[-2::-1] + 1, ages_of_links).clip(1, vertices[-1])
+        ages_of_links = links[-2::-1] // growth.links.counts.max() + 2
+        least = np.append(ages_of_links, vertices[:-1] + 1).clip(1, vertices[-1])
         bounds = (aging(ages, age, True) for age in least.tolist())
         self._bounds = np.array([extended.ratio(x, ages.peak) for x in bounds])
         member, own, _ = growth.masses
-        masses = np.where(self._edges[:-1] < 0, own[0], member[0])
+        masses = np.where(self._edges[:-1] < 0, member[0], own[0])
         self._weights = masses * np.diff(self._edges) * self._bounds
 
     def _reached(self, count: int) -> slice:
         """The bands that hold the newest `count` vertices and their links."""
-        low, high = self._edges.searchsorted([1 - count, self._first[count]])
+        low, high = self._edges.searchsorted([1 - self._first[count], count])
         return slice(low - 1, high)
 
     def total(self, count: int) -> float:

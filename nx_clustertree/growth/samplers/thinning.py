@@ -139,18 +139,19 @@ def _keep(
     has_pull, low_bits = has_kernel or has_aging, max(len(latest) - 1, 0)
     links_seen, now = first[seen], step[v]
     begin, end, is_root = first[v], first[v + 1], parent[link] < 0
-    for i, pick in enumerate(picks):
+    tried, bar = 0, 0.0
+    for pick in picks:
+        if has_pull:
+            tried, bar = tried + 1, bars[tried]
         if not is_root:
-            if pick < 0:
-                target = ~pick
-                if target >= seen:
+            if pick >= 0:
+                if pick >= seen:
                     continue
-                if counts_back:
-                    target = seen - 1 - target
+                target = seen - 1 - pick if counts_back else pick
             else:
-                if pick >= links_seen:
+                if ~pick >= links_seen:
                     continue
-                target = parent[links_seen - 1 - pick if counts_back else pick]
+                target = parent[links_seen - 1 - ~pick if counts_back else ~pick]
                 if target < 0:
                     continue
             if has_pull:
@@ -165,7 +166,7 @@ def _keep(
                 if has_aging:
                     factor = aging(ages, now - step[target], False)
                     pull *= extended.ratio(factor, ages.peak)
-                if pull <= bars[i]:
+                if pull <= bar:
                     continue
             if low_bits:
                 entry = target & low_bits
