@@ -42,16 +42,12 @@ def comparison(observed: Any, checked: Collection[str]) -> Comparison:
     """Curves for the sides of the data that have statistics of the `checked` names."""
     if "balance" in checked:
         return Comparison(Rooted, _of_diffusion(Rooted(observed), checked))
-    return Comparison(_read_growth, _of_growth(_parts(observed)))
-
-
-def _parts(graphs: Any) -> list[Any]:
-    return graphs if isinstance(graphs, list) else [graphs]
+    graphs = observed if isinstance(observed, list) else [observed]
+    return Comparison(_read_growth, _of_growth(graphs))
 
 
 def _read_growth(graphs: Any) -> Grown:
-    columns = zip(*map(degrees_depths_ages, _parts(graphs)), strict=True)
-    in_degree, depth, age = map(np.concatenate, columns)
+    in_degree, depth, age = degrees_depths_ages(graphs)
     return Grown(in_degree, depth, age[age > 0])
 
 

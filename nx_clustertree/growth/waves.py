@@ -89,6 +89,11 @@ def seen_by(step: Ints, start: int, stop: int) -> Ints:
     return np.maximum.accumulate(seen, out=seen)
 
 
+def wave_end(step: Ints, v: int) -> int:
+    """The first vertex after v's wave."""
+    return int(step.searchsorted(step[v], "right"))
+
+
 def _wave_sizes(arrivals: Any, count: int) -> Ints:
     """The listed sizes, cut so that they add up to `count`."""
     sizes = checks.vector("arrivals", arrivals, "a sequence of wave sizes")

@@ -13,8 +13,7 @@ def growth_statistics(
 
     The roots are counted only if the rule `plants` them. Otherwise they are given.
     """
-    parts = map(degrees_depths_ages, graphs if isinstance(graphs, list) else [graphs])
-    in_degree, depth, age = map(np.concatenate, zip(*parts, strict=True))
+    in_degree, depth, age = degrees_depths_ages(graphs)
     is_root = depth == 0
     statistics = {
         "leaves": int((in_degree == 0).sum()),
@@ -30,7 +29,13 @@ def growth_statistics(
     return statistics
 
 
-def degrees_depths_ages(G: AnyGraph) -> tuple[Array, Array, Array]:
+def degrees_depths_ages(graphs: AnyGraph | list[AnyGraph]) -> tuple[Array, ...]:
+    """Those of one graph, or of several as if they were its parts."""
+    parts = map(_columns, graphs if isinstance(graphs, list) else [graphs])
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _columns(G: AnyGraph) -> tuple[Array, Array, Array]:
     """Each vertex's in-degree and depth, and the steps that each link spans."""
     network = as_network(G)
     step, target = network.arrival, network.target

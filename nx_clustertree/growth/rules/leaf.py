@@ -26,7 +26,7 @@ from ..rule import Rule
 from ..samplers import general, leaf, ledger
 from ..samplers.curves import Curves
 from ..samplers.state import Growth
-from ..waves import Waves
+from ..waves import Waves, wave_end
 from ..weights import Weights
 
 LeafChoice: TypeAlias = Literal["cluster", "uniform"]
@@ -190,7 +190,7 @@ class Leaf(Rule):
         if growth.is_plain_tree and np.count_nonzero(given < 0) == 1:
             return leaf.attach(growth)
         if given.max() < 0:  # there is no cluster yet, so the first wave is uniform
-            stop = int(growth.step.searchsorted(growth.step[growth.given], "right"))
+            stop = wave_end(growth.step, growth.given)
             _UniformLeaf().attach(wave := growth.until(stop))
             made = wave.parent[len(given) :]
             shapes = growth.weights.of_members(made, growth.fitness)

@@ -13,6 +13,7 @@ from ...core.compiled import CHUNK, loop_helper
 from ...core.extended import ExtendedFloat, ExtendedFloats
 from ...core.types import Ints
 from ..pull import MAX_AGES, Aging, Pull
+from ..waves import wave_end
 from ..weights import Weights
 
 _NONE = np.empty(0)
@@ -100,7 +101,7 @@ class Curves:
             step, limit, min(start + 32, len(step)),
             key=lambda last: self._log_highest(last - step[0]),
         )  # fmt: skip
-        stop = int(step.searchsorted(step[stop - 1], "right"))
+        stop = wave_end(step, stop - 1)
         oldest = int(step[stop - 1] - step[0])
         values, formula, beyond = self._values[:oldest], (0.0, 0.0, 1), -math.inf
         if isinstance(curve := self.pull.aging, Aging):

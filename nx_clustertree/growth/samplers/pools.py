@@ -81,7 +81,8 @@ class ByAge:
         self._bounds = np.array([extended.ratio(x, ages.peak) for x in bounds])
         member, own, _ = growth.masses
         masses = np.where(self._edges[:-1] < 0, member[0], own[0])
-        self._weights = masses * np.diff(self._edges) * self._bounds
+        self._widths = np.diff(self._edges)
+        self._weights = masses * self._widths * self._bounds
 
     def _reached(self, count: int) -> slice:
         """The bands that hold the newest `count` vertices and their links."""
@@ -96,7 +97,7 @@ class ByAge:
         sums = self._weights[reached := self._reached(among)].cumsum()
         band = Lookup(sums, count)(self._rng.random(count) * sums[-1])
         band += reached.start
-        inside = self._rng.random(count) * np.diff(self._edges).take(band)
+        inside = self._rng.random(count) * self._widths.take(band)
         return self._edges.take(band) + inside.astype(np.int64), self._bounds.take(band)
 
 

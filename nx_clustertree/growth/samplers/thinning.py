@@ -15,6 +15,7 @@ from ...core import extended
 from ...core.compiled import CHUNK, compiled_loop, loop_helper
 from ...core.types import Floats, Ints
 from ...trees.links import Links
+from ..waves import wave_end
 from . import general
 from .curves import Ages, aging
 from .pools import ByAge, ByMass
@@ -71,7 +72,7 @@ def attach(growth: Growth) -> None:
         link, seen = progress.link, progress.seen
         if pool.total(seen) > SAFE_TOTAL:
             among = _look_ahead(pool, seen, link, growth.links)
-            stop = _wave_end(step, among)
+            stop = wave_end(step, among)
             count = min(CHUNK, 32 + (int(first[stop]) - link) * 9 // 8)  # with spares
             picks, bounds = pool.pick(count, among, seen)
             bars = np.empty(0) if is_plain else growth.rng.random(count) * bounds
@@ -96,7 +97,7 @@ def _blank_latest(growth: Growth) -> Ints:
 
 def _hand_over(growth: Growth, progress: _Progress) -> _Progress:
     last = min(_HANDOVER_GROWTH * progress.newcomer, len(growth.step) - 1)
-    stop = _wave_end(growth.step, last)
+    stop = wave_end(growth.step, last)
     general.attach(growth.until(stop), progress.link)
     return _Progress(stop, int(growth.links.first[stop]), stop, progress.counted)
 
@@ -110,10 +111,6 @@ def _look_ahead(pool: ByAge | ByMass, seen: int, link: int, links: Links) -> int
     while ahead and pool.total(seen + ahead) > 3 * pool.total(seen):
         ahead //= 2
     return seen + ahead
-
-
-def _wave_end(step: Ints, v: int) -> int:
-    return int(step.searchsorted(step[v], "right"))
 
 
 def _shares_of_highest(scales: Floats) -> Floats:
